@@ -1,0 +1,29 @@
+channels: [conda-forge]
+dependencies:
+  - gxx=15
+  - cmake
+  - ninja
+  - ccache
+  - mold
+  - pkg-config
+  - qt6-main=6.11
+  - qt6-charts=6.11
+  - libgl-devel
+  - libegl-devel
+  - libopengl-devel
+  - libarrow=25
+  - libarrow-compute=25
+  - libparquet=25
+  - orc
+  - fmt=12
+  - libhwy
+  - nlohmann_json
+  - cli11
+  - icu
+  - openssl
+  - zlib
+  # For linting and the interop tests. clang-tidy finds no headers without clangxx.
+  - clang-tools=22.1.0
+  - clangxx=22.1.0
+  - python=3.13
+  - ruff
