@@ -12,6 +12,7 @@ Result<ArrayPtr> formatValues(const ArrayPtr& values, const Type& type);
 
 /// Reads utf8 `texts` as LazySimpleSerDe reads fields of a primitive type: a bad value is NULL, a
 /// VARCHAR is cut and a CHAR padded. Bad values and cut timestamps are counted in `tally`.
+/// ParseValue.h and PrintValue.h do the same for single values.
 Result<ArrayPtr> parseValues(const ArrayPtr& texts, const Type& type, Tally& tally);
 
 } // namespace bucketscope

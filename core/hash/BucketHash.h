@@ -12,6 +12,9 @@ Status checkHashable(HashScheme scheme, const Type& type);
 Result<std::vector<int32_t>> hashKeys(HashScheme scheme, const std::vector<ArrayPtr>& columns,
                                       const std::vector<Type>& types);
 
+/// Hive's SQL function hash(): hive1, which here takes arrays, maps and structs too.
+std::vector<int32_t> hiveHash(const std::vector<ArrayPtr>& columns, const std::vector<Type>& types);
+
 /// Each row's bucket, from 0, by the scheme's own modulo.
 Result<std::vector<int32_t>> bucketIds(HashScheme scheme, int32_t bucketCount,
                                        const std::vector<ArrayPtr>& columns,
