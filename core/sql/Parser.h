@@ -4,6 +4,10 @@
 
 namespace bucketscope::sql {
 
+/// How deep a statement's tree may be. Each parenthesis, operator, JOIN and UNION adds a level,
+/// but a run of AND, of OR or of || counts once.
+constexpr int maxNesting = 500;
+
 /// Each statement of a script, without its semicolon or the blanks and comments around it.
 /// Statements are parsed one at a time, so that those before a mistake run, as they do in Hive.
 std::vector<Span> splitScript(std::string_view script);
