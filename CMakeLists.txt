@@ -24,6 +24,7 @@ find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
+find_library(ORC_LIBRARY orc REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(Qt6 6.8 REQUIRED COMPONENTS Charts Concurrent Svg Test Widgets)
@@ -35,7 +36,8 @@ target_compile_definitions(core PUBLIC BUCKETSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core
     PUBLIC Arrow::arrow_shared ArrowCompute::arrow_compute_shared fmt::fmt
         nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE Parquet::parquet_shared hwy::hwy ICU::i18n ICU::uc OpenSSL::Crypto ZLIB::ZLIB)
+    PRIVATE Parquet::parquet_shared ${ORC_LIBRARY}
+        hwy::hwy ICU::i18n ICU::uc OpenSSL::Crypto ZLIB::ZLIB)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.cpp)
 add_executable(bucketscope-cli ${cli_sources})

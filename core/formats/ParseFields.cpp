@@ -6,8 +6,6 @@
 #include <arrow/array/util.h>
 #include <arrow/util/bit_util.h>
 
-#include <algorithm>
-
 namespace bucketscope {
 namespace {
 
@@ -82,26 +80,6 @@ Result<ArrayPtr> parseTimestamps(Fields fields, const Type& type, Tally& tally)
     });
 }
 
-/// Most fields are short, and for those two overlapping moves beat a call.
-inline void copyField(char* to, Field field)
-{
-    const char* from = field.data();
-    const size_t size = field.size();
-    if (size > 16) {
-        std::memcpy(to, from, size);
-    } else if (size >= 8) {
-        std::memcpy(to, from, 8);
-        std::memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size >= 4) {
-        std::memcpy(to, from, 4);
-        std::memcpy(to + size - 4, from + size - 4, 4);
-    } else if (size > 0) {
-        to[0] = from[0];
-        to[size / 2] = from[size / 2];
-        to[size - 1] = from[size - 1];
-    }
-}
-
 Result<ArrayPtr> copyFields(Fields fields)
 {
     const int64_t rows = std::ssize(fields);
@@ -116,7 +94,7 @@ Result<ArrayPtr> copyFields(Fields fields)
     int32_t used = 0;
     for (const Field field : fields) {
         *offset++ = used;
-        copyField(text + used, field);
+        copyText(text + used, field);
         used += static_cast<int32_t>(field.size());
     }
     *offset = used;

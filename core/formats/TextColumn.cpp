@@ -5,6 +5,8 @@
 
 #include <arrow/util/bitmap_ops.h>
 
+#include <algorithm>
+
 namespace bucketscope {
 
 Result<std::shared_ptr<arrow::Buffer>> validityOf(const arrow::Array& values)
@@ -48,6 +50,16 @@ Result<ArrayPtr> fitTexts(const ArrayPtr& texts, const Type& type)
                           ARROW_RETURN_NOT_OK(bytes.Append(kept.text));
                           return bytes.Append(pads ? type.precision - kept.codePoints : 0, ' ');
                       });
+}
+
+bool holdsAny(const ArrayPtr& texts, std::string_view bytes)
+{
+    const arrow::BinaryArray& values = asTexts(texts);
+    if (values.total_values_length() == 0)
+        return false;
+    const std::string_view all(values.GetView(0).data(), values.total_values_length());
+    return std::ranges::any_of(bytes,
+                               [all](char c) { return all.find(c) != std::string_view::npos; });
 }
 
 Result<ArrayPtr> joinNested(const ArrayPtr& values, const Type& type,

@@ -51,6 +51,30 @@ inline const arrow::BinaryArray& asTexts(const ArrayPtr& texts)
     return static_cast<const arrow::BinaryArray&>(*texts);
 }
 
+/// A quick look at a whole utf8 array. False means that no value has any of `bytes`.
+bool holdsAny(const ArrayPtr& texts, std::string_view bytes);
+
+/// Returns the end of the copy. Most values are short, and then two overlapping moves beat a call.
+inline char* copyText(char* to, std::string_view text)
+{
+    const char* from = text.data();
+    const size_t size = text.size();
+    if (size > 16) {
+        std::memcpy(to, from, size);
+    } else if (size >= 8) {
+        std::memcpy(to, from, 8);
+        std::memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+        std::memcpy(to, from, 4);
+        std::memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size > 0) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
+    }
+    return to + size;
+}
+
 /// What stands around and between the parts of an array, map or struct.
 struct Punctuation {
     std::string open;

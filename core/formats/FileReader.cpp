@@ -1,0 +1,90 @@
+#include "core/formats/FormatOptions.h"
+#include "core/formats/Formats.h"
+#include "core/formats/text/Dialect.h"
+
+namespace bucketscope {
+namespace {
+
+/// Catches a format's exceptions, and puts the file's name on its errors.
+class NamingReader : public FileReader {
+public:
+    /// `reader` is null for an empty file.
+    NamingReader(ReaderPtr reader, std::string path)
+        : m_reader(std::move(reader)), m_path(std::move(path))
+    {
+    }
+
+    std::vector<Block> blocks(int64_t textBlockBytes) const override
+    {
+        return m_reader ? m_reader->blocks(textBlockBytes) : std::vector<Block>();
+    }
+
+    bool splitsAnywhere() const override { return m_reader && m_reader->splitsAnywhere(); }
+
+    BatchStream read(const Block& block, const std::vector<int>& columns,
+                     const Job& job) const override
+    {
+        if (!m_reader)
+            return streamOf({});
+        return
+            [stream = m_reader->read(block, columns, job), path = m_path, job]() -> Result<Batch> {
+                ARROW_RETURN_NOT_OK(job.check());
+                return about(path, caught([&] { return stream(); }));
+            };
+    }
+
+    Result<int64_t> countRows(const Job& job) const override
+    {
+        return m_reader ? about(m_path, m_reader->countRows(job)) : 0;
+    }
+
+    ColumnStatistics statistics(const Block& block, int column) const override
+    {
+        // Statistics that cannot be decoded promise nothing.
+        return caught([&]() -> Result<ColumnStatistics> {
+                   return m_reader ? m_reader->statistics(block, column) : ColumnStatistics();
+               })
+            .ValueOr(ColumnStatistics());
+    }
+
+private:
+    ReaderPtr m_reader;
+    std::string m_path;
+};
+
+Result<ReaderPtr> openFormat(SourceFile file)
+{
+    if (file.bytes == 0)
+        return nullptr;
+    if (file.table->format == FileFormat::Parquet)
+        return openParquetReader(std::move(file));
+    if (file.table->format == FileFormat::Orc)
+        return openOrcReader(std::move(file));
+    return openTextReader(std::move(file));
+}
+
+} // namespace
+
+Result<ReaderPtr> FileReader::open(StoragePtr storage, const std::string& path, int64_t bytes,
+                                   std::shared_ptr<const TableDefinition> table)
+{
+    const auto openFile = [&] {
+        return openFormat({std::move(storage), path, bytes, std::move(table)});
+    };
+    ARROW_ASSIGN_OR_RAISE(ReaderPtr reader, about(path, caught(openFile)));
+    return std::make_shared<NamingReader>(std::move(reader), path);
+}
+
+Status checkFormatSettings(const TableDefinition& table)
+{
+    if (table.format != FileFormat::Parquet && table.format != FileFormat::Orc)
+        return dialectOf(table).status();
+    if (table.hash == HashScheme::Spark)
+        ARROW_RETURN_NOT_OK(
+            checkOptions(table, {"compression", "parquet.compression", "orc.compress",
+                                 "mergeSchema", "path", "serialization.format"}));
+    // Others' files are read whatever their compression, and they are never written to.
+    return table.external ? Status::OK() : compressionOf(table).status();
+}
+
+} // namespace bucketscope

@@ -1,0 +1,186 @@
+#include "core/base/Text.h"
+#include "core/formats/FormatOptions.h"
+#include "core/formats/Formats.h"
+#include "core/formats/columnar/Conform.h"
+#include "core/formats/columnar/OrcVectors.h"
+
+#include <arrow/io/interfaces.h>
+#include <orc/OrcFile.hh>
+
+#include <algorithm>
+
+namespace bucketscope {
+namespace {
+
+class Source : public orc::InputStream {
+public:
+    /// `tally` may be null.
+    Source(std::shared_ptr<arrow::io::RandomAccessFile> input, int64_t bytes,
+           std::shared_ptr<Tally> tally)
+        : m_input(std::move(input)), m_bytes(bytes), m_tally(std::move(tally))
+    {
+    }
+
+    uint64_t getLength() const override { return m_bytes; }
+    uint64_t getNaturalReadSize() const override { return 256 << 10; }
+    const std::string& getName() const override { return m_name; }
+
+    void read(void* out, uint64_t length, uint64_t offset) override
+    {
+        const auto wanted = static_cast<int64_t>(length);
+        const Result<int64_t> got = m_input->ReadAt(static_cast<int64_t>(offset), wanted, out);
+        if (!got.ok() || *got != wanted)
+            throw std::runtime_error(got.ok() ? "The file ends too early" : got.status().message());
+        if (m_tally)
+            m_tally->bytesRead += wanted;
+    }
+
+private:
+    std::shared_ptr<arrow::io::RandomAccessFile> m_input;
+    int64_t m_bytes;
+    std::shared_ptr<Tally> m_tally;
+    std::string m_name = "the file";
+};
+
+/// With the `tail` of an earlier reader, the footer is not read again.
+Result<std::unique_ptr<orc::Reader>> openOrc(const SourceFile& file, const std::string& tail = "",
+                                             const std::shared_ptr<Tally>& tally = nullptr)
+{
+    ARROW_ASSIGN_OR_RAISE(auto input, file.storage->openRead(file.path));
+    orc::ReaderOptions options;
+    options.setSerializedFileTail(tail);
+    return orc::createReader(std::make_unique<Source>(std::move(input), file.bytes, tally),
+                             options);
+}
+
+Result<std::vector<std::string>> namesOf(const orc::Type& row)
+{
+    if (row.getKind() != orc::STRUCT)
+        return fail("The rows of this ORC file are not structs, so it is no table's file");
+    std::vector<std::string> names(row.getSubtypeCount());
+    for (size_t i = 0; i < names.size(); ++i)
+        names[i] = row.getFieldName(i);
+    if (names.size() == 6 && names[1] == "originalTransaction" && names[5] == "row")
+        return fail("Transactional (ACID) tables are not supported. Copy the rows to an ordinary "
+                    "table in Hive");
+    return names;
+}
+
+/// Older Hive leaves the real names to its metastore.
+bool isPlaceholder(std::string_view name)
+{
+    return name.starts_with("_col") && toNumber<unsigned>(name.substr(4));
+}
+
+/// The batches of one stripe.
+struct StripeStream {
+    ColumnChoice choice;
+    std::shared_ptr<Tally> tally;
+    std::vector<Type> storedTypes;
+    std::unique_ptr<orc::Reader> file;
+    std::unique_ptr<orc::RowReader> rows;
+    std::unique_ptr<orc::ColumnVectorBatch> vector;
+
+    Result<Batch> next() const
+    {
+        if (!rows->next(*vector))
+            return Batch();
+        const auto& fields = dynamic_cast<const orc::StructVectorBatch&>(*vector).fields;
+        const auto count = static_cast<int64_t>(vector->numElements);
+        std::vector<ArrayPtr> arrays;
+        for (size_t i = 0; i < storedTypes.size(); ++i) {
+            ARROW_ASSIGN_OR_RAISE(arrays.emplace_back(),
+                                  fromOrc(*fields.at(i), count, storedTypes[i], *tally));
+        }
+        return choice.arrange(arrays, count, *tally);
+    }
+};
+
+class OrcReader : public FileReader, public std::enable_shared_from_this<OrcReader> {
+public:
+    OrcReader(SourceFile file, const orc::Reader& reader, std::vector<int> positions)
+        : m_file(std::move(file)), m_tail(reader.getSerializedFileTail()),
+          m_positions(std::move(positions)), m_rows(static_cast<int64_t>(reader.getNumberOfRows()))
+    {
+        for (uint64_t i = 0; i < reader.getNumberOfStripes(); ++i) {
+            const auto stripe = reader.getStripe(i);
+            m_blocks.push_back({static_cast<int>(i), static_cast<int64_t>(stripe->getOffset()),
+                                static_cast<int64_t>(stripe->getLength()),
+                                static_cast<int64_t>(stripe->getNumberOfRows())});
+        }
+    }
+
+    std::vector<Block> blocks(int64_t /*textBlockBytes*/) const override { return m_blocks; }
+    Result<int64_t> countRows(const Job& /*job*/) const override { return m_rows; }
+
+    BatchStream read(const Block& block, const std::vector<int>& columns,
+                     const Job& job) const override
+    {
+        return deferred([self = shared_from_this(), index = block.index, columns, job] {
+            return self->openStripe(self->m_blocks.at(index),
+                                    {self->m_file.table->columns, self->m_positions, columns},
+                                    job.tally);
+        });
+    }
+
+private:
+    Result<BatchStream> openStripe(const Block& stripe, const ColumnChoice& choice,
+                                   const std::shared_ptr<Tally>& tally) const
+    {
+        const std::vector<int>& wanted = choice.fileColumns();
+        if (wanted.empty())
+            return choice.nullRows(*stripe.rows);
+        const auto stream = std::make_shared<StripeStream>(choice, tally);
+        ARROW_ASSIGN_OR_RAISE(stream->file, openOrc(m_file, m_tail, tally));
+        for (const int column : wanted) {
+            ARROW_ASSIGN_OR_RAISE(stream->storedTypes.emplace_back(),
+                                  hiveTypeOf(*stream->file->getType().getSubtype(column)));
+        }
+        orc::RowReaderOptions options;
+        options.include(std::list<uint64_t>(wanted.begin(), wanted.end()));
+        options.range(stripe.offset, 1);
+        options.setUseTightNumericVector(true);
+        stream->rows = stream->file->createRowReader(options);
+        // A batch takes at most 4 MB of the stripe, which may unpack to many times that.
+        const int64_t parts = std::max<int64_t>(stripe.bytes >> 22, 0) + 1;
+        stream->vector =
+            stream->rows->createRowBatch(std::clamp<int64_t>(*stripe.rows / parts, 1, batchRows));
+        return BatchStream([stream] { return stream->next(); });
+    }
+
+    SourceFile m_file;
+    std::string m_tail;
+    std::vector<int> m_positions;
+    int64_t m_rows;
+    std::vector<Block> m_blocks;
+};
+
+} // namespace
+
+Result<ReaderPtr> openOrcReader(SourceFile file)
+{
+    ARROW_ASSIGN_OR_RAISE(const auto reader, openOrc(file));
+    ARROW_ASSIGN_OR_RAISE(const auto names, namesOf(reader->getType()));
+    const std::vector<std::string> wanted = columnNames(file.table->columns);
+    ARROW_ASSIGN_OR_RAISE(const bool forced, flagOf(*file.table, "orc.force.positional.evolution"));
+    ARROW_ASSIGN_OR_RAISE(std::vector<int> positions,
+                          forced || std::ranges::all_of(names, isPlaceholder)
+                              ? matchPositions(wanted.size(), names.size())
+                              : matchNames(wanted, names));
+    return std::make_shared<OrcReader>(std::move(file), *reader, std::move(positions));
+}
+
+Result<Schema> orcColumns(const SourceFile& file)
+{
+    ARROW_ASSIGN_OR_RAISE(const auto reader, openOrc(file));
+    ARROW_ASSIGN_OR_RAISE(const auto names, namesOf(reader->getType()));
+    Schema columns;
+    for (size_t i = 0; i < names.size(); ++i) {
+        ARROW_ASSIGN_OR_RAISE(
+            Type type, about("Column " + names[i], hiveTypeOf(*reader->getType().getSubtype(i))));
+        columns.push_back({names[i], std::move(type)});
+    }
+    return columns;
+}
+
+} // namespace bucketscope

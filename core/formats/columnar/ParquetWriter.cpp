@@ -1,0 +1,125 @@
+#include "core/formats/FormatOptions.h"
+#include "core/formats/Formats.h"
+#include "core/formats/TextColumn.h"
+#include "core/formats/columnar/Packed.h"
+#include "core/formats/columnar/ParquetTimestamps.h"
+
+#include <arrow/chunked_array.h>
+#include <arrow/compute/api_vector.h>
+#include <arrow/datum.h>
+#include <arrow/io/interfaces.h>
+#include <arrow/record_batch.h>
+#include <arrow/util/key_value_metadata.h>
+#include <parquet/arrow/writer.h>
+
+namespace bucketscope {
+namespace {
+
+using Chunks = std::shared_ptr<arrow::ChunkedArray>;
+
+arrow::Compression::type codecOf(Compression compression)
+{
+    constexpr std::array codecs = {arrow::Compression::UNCOMPRESSED, arrow::Compression::SNAPPY,
+                                   arrow::Compression::GZIP, arrow::Compression::ZSTD};
+    return codecs[static_cast<size_t>(compression)];
+}
+
+/// A dictionary costs a hash of every value, which pays only where values repeat.
+Result<bool> hasFewValues(const Chunks& values, const Type& type)
+{
+    if (type.isNested() || type.is(TypeKind::Boolean))
+        return false;
+    const Chunks sample = values->Slice(0, 4096);
+    ARROW_ASSIGN_OR_RAISE(const ArrayPtr distinct, arrow::compute::Unique(sample));
+    return distinct->length() * 3 <= sample->length() - sample->null_count();
+}
+
+class ParquetWriter : public FileWriter {
+public:
+    ParquetWriter(OutputPtr output, const TableDefinition& table, Compression compression)
+        : m_output(std::move(output)), m_columns(table.columns), m_compression(compression),
+          m_keepsPadding(table.hash == HashScheme::Spark)
+    {
+    }
+
+    Status write(const std::vector<Batch>& batches) override
+    {
+        std::vector<Chunks> columns;
+        for (int i = 0; i < std::ssize(m_columns); ++i) {
+            ARROW_ASSIGN_OR_RAISE(columns.emplace_back(), chunksOf(batches, i));
+        }
+        if (!m_writer)
+            ARROW_RETURN_NOT_OK(begin(columns));
+        ARROW_RETURN_NOT_OK(m_writer->NewRowGroup());
+        for (const Chunks& column : columns)
+            ARROW_RETURN_NOT_OK(m_writer->WriteColumnChunk(column));
+        return Status::OK();
+    }
+
+    Status close() override
+    {
+        if (!m_writer)
+            ARROW_RETURN_NOT_OK(begin({}));
+        ARROW_RETURN_NOT_OK(m_writer->Close());
+        return m_output->Close();
+    }
+
+private:
+    Result<Chunks> chunksOf(const std::vector<Batch>& batches, int column) const
+    {
+        std::vector<ArrayPtr> chunks;
+        for (const Batch& batch : batches) {
+            ARROW_ASSIGN_OR_RAISE(chunks.emplace_back(), packed(batch->column(column)));
+            // Hive stores a CHAR without its padding, and Spark with it.
+            if (m_columns[column].type.is(TypeKind::Char) && !m_keepsPadding) {
+                ARROW_ASSIGN_OR_RAISE(
+                    chunks.back(), mapTexts(chunks.back(), [](std::string_view text) {
+                        return std::string(text.substr(0, text.find_last_not_of(' ') + 1));
+                    }));
+            }
+        }
+        return std::make_shared<arrow::ChunkedArray>(std::move(chunks));
+    }
+
+    /// The first rows, if there are any, decide which columns get a dictionary.
+    Status begin(const std::vector<Chunks>& columns)
+    {
+        parquet::WriterProperties::Builder file;
+        file.version(parquet::ParquetVersion::PARQUET_1_0)
+            ->compression(codecOf(m_compression))
+            ->disable_dictionary()
+            ->data_pagesize(256 << 10)
+            ->write_batch_size(4096)
+            ->disable_write_page_index()
+            ->set_size_statistics_level(parquet::SizeStatisticsLevel::None);
+        for (size_t i = 0; i < columns.size(); ++i) {
+            ARROW_ASSIGN_OR_RAISE(const bool few, hasFewValues(columns[i], m_columns[i].type));
+            if (few)
+                file.enable_dictionary(m_columns[i].name);
+        }
+        // Hive 2 reads no other timestamp than INT96.
+        const auto conversion =
+            parquet::ArrowWriterProperties::Builder().enable_deprecated_int96_timestamps()->build();
+        ARROW_ASSIGN_OR_RAISE(m_writer, parquet::arrow::FileWriter::Open(
+                                            *toArrow(m_columns), arrow::default_memory_pool(),
+                                            m_output, file.build(), conversion));
+        return m_writer->AddKeyValueMetadata(
+            arrow::key_value_metadata({int96::wholeMicrosecondsKey}, {"true"}));
+    }
+
+    OutputPtr m_output;
+    Schema m_columns;
+    Compression m_compression;
+    bool m_keepsPadding;
+    std::unique_ptr<parquet::arrow::FileWriter> m_writer;
+};
+
+} // namespace
+
+Result<WriterPtr> openParquetWriter(OutputPtr output, const TableDefinition& table)
+{
+    ARROW_ASSIGN_OR_RAISE(const Compression compression, compressionOf(table));
+    return std::make_unique<ParquetWriter>(std::move(output), table, compression);
+}
+
+} // namespace bucketscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/formats/ParseFields.h"
+#include "core/formats/text/Dialect.h"
+
+namespace bucketscope {
+
+/// Turns runs of lines into columns. One thread at a time may call it.
+class Decoder {
+public:
+    virtual ~Decoder() = default;
+
+    /// Finds the fields of a run from LineReader, and returns the number of its rows.
+    virtual Result<int64_t> split(std::string_view lines) = 0;
+    /// One column of some of those rows. The run must still be valid.
+    virtual Result<ArrayPtr> column(int position, int64_t firstRow, int64_t rows) = 0;
+};
+
+/// The arguments must outlive the decoder.
+std::unique_ptr<Decoder> makeHiveDecoder(const Dialect& dialect, const Schema& columns,
+                                         Tally& tally);
+std::unique_ptr<Decoder> makeCsvDecoder(const Dialect& dialect, const Schema& columns,
+                                        Tally& tally);
+
+} // namespace bucketscope
