@@ -12,8 +12,9 @@ namespace {
 
 using Kind = Token::Kind;
 
+/// Variables that are set were filled in before the statement came here.
 constexpr std::string_view variablesMessage =
-    "Variables such as ${hivevar:name} are not supported. Write the value itself.";
+    "This variable is not set. After SET hivevar:name=value, write it as ${hivevar:name}.";
 
 std::string describeInvalid(std::string_view text)
 {

@@ -99,8 +99,6 @@ Set set(Cursor& in)
     Set result{std::string(trimmed(text.substr(0, equals)))};
     if (result.key == "-v")
         return {};
-    if (result.key.starts_with("hivevar:"))
-        Cursor::refuse(start, "SET hivevar", "Write the value where it is used.");
     if (result.key.starts_with("hiveconf:"))
         result.key.erase(0, result.key.find(':') + 1);
     if (result.key.find_first_of(" \t\r\n") != std::string::npos || text.starts_with('='))

@@ -188,7 +188,7 @@ private Q_SLOTS:
         row("SELECT a FROM t\nSELECT 2", "';' between statements");
         row("SET a=b\nDROP TABLE t", "several lines");
         row("SELECT 128Y", "does not fit");
-        row("SELECT '${hiveconf:day}'", "Variables");
+        row("SELECT '${hiveconf:day}'", "variable is not set");
         row("INSERT INTO t VALUES (1, 2), (3)", "This row has 1 value, but the first has 2");
         row("CREATE OR REPLACE VIEW v AS SELECT 1", "CREATE OR REPLACE VIEW is not supported");
         row("CREATE TEMPORARY TABLE t (a INT)", "TEMPORARY is not supported");
