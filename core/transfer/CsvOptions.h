@@ -20,6 +20,8 @@ struct CsvOptions {
     std::optional<DateOrder> dateOrder;
     /// Unquoted fields that mean NULL, besides the empty one: "NA", "\N".
     std::vector<std::string> nullTexts;
+    /// Reads a row of bare separators as NULLs. Spreadsheets write such rows for blank ones.
+    bool keepEmptyRows = false;
 };
 
 } // namespace bucketscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/query/ResultSet.h"
+#include "core/transfer/WholeFile.h"
 
 namespace bucketscope {
 
@@ -23,5 +24,21 @@ struct ExportSummary {
 Result<ExportSummary> exportCsv(const StoragePtr& storage, const ResultSet& result,
                                 const std::string& path, const ExportOptions& options,
                                 const Job& job);
+
+enum class ResultFormat {
+    Table, ///< Aligned, for a terminal.
+    Tsv,   ///< As Hive prints a result: no header, no quoting, and `NULL`.
+    Csv,
+    Jsonl, ///< One object a row.
+};
+
+/// Encodes the pieces on the job's threads, and gives the text to `sink` in order, on this one.
+/// The options are for CSV alone.
+Result<ExportSummary> writeResult(const Schema& schema, Pieces rows, ResultFormat format,
+                                  const ExportOptions& options, const TextSink& sink,
+                                  const Job& job);
+
+/// Fails, naming the remedy, unless the count is 0.
+Status refuseCutTimestamps(int64_t count);
 
 } // namespace bucketscope

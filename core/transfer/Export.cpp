@@ -1,0 +1,120 @@
+#include "core/transfer/Export.h"
+
+#include "core/base/Parallel.h"
+#include "core/base/Text.h"
+#include "core/transfer/Encoders.h"
+
+#include <arrow/array/array_primitive.h>
+#include <arrow/record_batch.h>
+
+namespace bucketscope {
+namespace {
+
+using namespace transfer;
+
+/// Text as a batch with a row for each byte, so that inOrder() can carry it and bound its size.
+Batch packed(std::string text)
+{
+    const int64_t bytes = std::ssize(text);
+    auto buffer = arrow::Buffer::FromString(std::move(text));
+    return makeBatch({std::make_shared<arrow::UInt8Array>(bytes, std::move(buffer))}, bytes);
+}
+
+std::string_view unpacked(const Batch& batch)
+{
+    return std::string_view(*batch->column_data(0)->buffers[1]);
+}
+
+Result<ExportSummary> writeEncoded(Encoded head, Pieces rows, const Encoder& encode,
+                                   const TextSink& sink, const Job& job)
+{
+    std::atomic<int64_t> count = 0;
+    std::atomic<int64_t> neutralized = head.neutralized;
+    for (BatchStream& piece : rows) {
+        piece = mapped(std::move(piece), [&](const Batch& batch) -> Result<Batch> {
+            ARROW_ASSIGN_OR_RAISE(Encoded lines, encode(batch));
+            count += batch->num_rows();
+            neutralized += lines.neutralized;
+            return packed(std::move(lines.text));
+        });
+    }
+    // The head waits for the first rows, so that a query that fails at once prints nothing.
+    ARROW_RETURN_NOT_OK(forEachBatch(inOrder(std::move(rows), job), [&](const Batch& text) {
+        if (!head.text.empty())
+            ARROW_RETURN_NOT_OK(sink(std::exchange(head.text, {})));
+        return sink(unpacked(text));
+    }));
+    ARROW_RETURN_NOT_OK(sink(head.text));
+    return ExportSummary{.rows = count, .neutralized = neutralized};
+}
+
+Result<ExportSummary> writeAs(ResultFormat format, const Schema& schema, Pieces rows,
+                              const ExportOptions& options, const TextSink& sink, const Job& job)
+{
+    switch (format) {
+    case ResultFormat::Tsv:
+        return writeEncoded({}, std::move(rows), tsvEncoder(schema), sink, job);
+    case ResultFormat::Jsonl:
+        return writeEncoded({}, std::move(rows), jsonlEncoder(schema), sink, job);
+    case ResultFormat::Csv:
+        if (std::string_view(",;\t|").find(options.separator) == std::string_view::npos)
+            return fail("The separator must be a comma, a semicolon, a tab or a bar");
+        return writeEncoded(csvHead(schema, options), std::move(rows), csvEncoder(schema, options),
+                            sink, job);
+    case ResultFormat::Table:
+        break;
+    }
+    ARROW_ASSIGN_OR_RAISE(const int64_t count,
+                          writeAligned(schema, inOrder(std::move(rows), job), sink));
+    return ExportSummary{.rows = count};
+}
+
+} // namespace
+
+Result<ExportSummary> writeResult(const Schema& schema, Pieces rows, ResultFormat format,
+                                  const ExportOptions& options, const TextSink& sink,
+                                  const Job& job)
+{
+    int64_t bytes = 0;
+    const TextSink counting = [&](std::string_view text) {
+        bytes += std::ssize(text);
+        return sink(text);
+    };
+    ARROW_ASSIGN_OR_RAISE(ExportSummary summary,
+                          writeAs(format, schema, std::move(rows), options, counting, job));
+    summary.bytes = bytes;
+    return summary;
+}
+
+Status refuseCutTimestamps(int64_t count)
+{
+    if (count == 0)
+        return Status::OK();
+    return fail("The export would lose digits finer than a microsecond in {}. Declare the "
+                "column as STRING to keep them, or leave it out.",
+                counted(count, "timestamp"));
+}
+
+Result<ExportSummary> exportCsv(const StoragePtr& storage, const ResultSet& result,
+                                const std::string& path, const ExportOptions& options,
+                                const Job& job)
+{
+    ARROW_RETURN_NOT_OK(refuseCutTimestamps(result.cutTimestamps()));
+    job.progress->begin("Exporting", result.rowCount());
+    Pieces rows = result.pieces();
+    for (BatchStream& piece : rows) {
+        piece = mapped(std::move(piece), [&job](const Batch& batch) {
+            job.progress->advance(batch->num_rows());
+            return batch;
+        });
+    }
+    ExportSummary summary;
+    ARROW_RETURN_NOT_OK(writeWholeFile(*storage, path, [&](const TextSink& sink) -> Status {
+        ARROW_ASSIGN_OR_RAISE(summary, writeResult(result.schema(), std::move(rows),
+                                                   ResultFormat::Csv, options, sink, job));
+        return job.check();
+    }));
+    return summary;
+}
+
+} // namespace bucketscope
