@@ -27,8 +27,12 @@ struct CallContext {
 using Kernel =
     std::function<Result<arrow::Datum>(const std::vector<arrow::Datum>&, const CallContext&)>;
 
+/// From the values of a call's earlier arguments, whether each row needs the next one.
+using Guard = std::function<Result<arrow::Datum>(const std::vector<arrow::Datum>& earlier)>;
+
 struct Expression;
 using ExpressionPtr = std::shared_ptr<const Expression>;
+using Expressions = std::vector<ExpressionPtr>;
 
 /// An expression with its names resolved and its types known. Immutable, and shared freely.
 ///
@@ -47,6 +51,13 @@ struct Expression {
     std::vector<ExpressionPtr> arguments;
     Kernel kernel;
     bool deterministic = true; ///< False if it or anything in it is like rand().
+    /// It, or something in it, may fail or count a lost value. So a `guard` keeps from it the rows
+    /// that do not need it, as in `if(ok, cast(text as int), 0)`.
+    bool mayComplain = false;
+    Guard guard;
+    /// What the casts that were folded into a Constant lost. Each row that uses it counts again.
+    int64_t nullified = 0;
+    int64_t cutTimestamps = 0;
 
     bool isColumn() const { return kind == Kind::Column; }
     bool isConstant() const { return kind == Kind::Constant; }
@@ -57,6 +68,8 @@ ExpressionPtr makeColumn(int column, Type type);
 ExpressionPtr makeConstant(ScalarPtr value, Type type);
 /// From the text of an sql::Expr literal; NULL for type void. Fails on DATE '2024-13-45'.
 Result<ExpressionPtr> makeLiteral(const Type& type, std::string_view text);
+/// Completes a Call that has its type, name, arguments and kernel, and folds it if it can.
+Result<ExpressionPtr> completeCall(Expression call);
 
 /// One value for each row, in type.toArrow(). `column` is a position in the batch.
 Result<ArrayPtr> evaluate(const Expression& expression, const Batch& batch, Tally& tally,
