@@ -8,6 +8,8 @@
 
 namespace bucketscope {
 
+struct QueryContext;
+
 struct Statistics {
     int64_t filesTotal = 0;
     int64_t filesRead = 0;
@@ -47,6 +49,9 @@ public:
     Status runScript(std::string_view script, const Job& job,
                      const std::function<Status(const StatementResult&)>& finished = {},
                      const RowConsumer& consumer = {});
+    /// One of the statements that sql::splitScript() found, with its variables filled in.
+    Result<StatementResult> runAt(std::string_view script, sql::Span span, const Job& job,
+ const RowConsumer& consumer = {});
     /// What run() would read. Reads no rows.
     Result<QueryPlan> plan(const sql::Query& query, const Job& job) const;
 
@@ -62,7 +67,8 @@ public:
     Result<TableName> changeable(const TableName& name) const;
 
 private:
-    Job statementJob(const Job& job) const;
+    friend class StatementRunner;
+    QueryContext contextFor(const Job& job) const;
 
     Warehouse m_warehouse;
     std::string m_database = "default";

@@ -24,11 +24,17 @@ struct Settings {
     int64_t threads = coreCount();
     /// Off, nothing is skipped and no layout is used. The rows are the same.
     bool shortcuts = true;
+    /// Tab-separated output starts with the columns' names.
+    bool printHeader = false;
     /// Every key as it was set.
     Properties values;
 
     /// Returns a note for the user when the key has no effect here, and otherwise "".
     Result<std::string> set(const std::string& key, const std::string& value);
+    /// `values`, and the default of each key that has an effect and was not set.
+    Properties current() const;
+    /// `text` with each ${hiveconf:x}, ${hivevar:x} and ${x} that is set replaced by its value.
+    std::string withVariables(std::string_view text) const;
 };
 
 } // namespace bucketscope

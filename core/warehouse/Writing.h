@@ -5,6 +5,8 @@
 
 namespace bucketscope {
 
+class Transaction;
+
 struct WriteOptions {
     bool overwrite = false;
     /// The first partition columns' values, where the statement fixes them.
@@ -25,7 +27,7 @@ struct WriteSummary {
 /// then the partition columns that are not static, each of exactly the table's type.
 using RowSource = std::function<Result<Pieces>(const TableSnapshot&)>;
 
-// Both are all or nothing, use the job's threads and keep to its memory budget.
+// These are all or nothing, use the job's threads and keep to its memory budget.
 
 /// Creates the table, and its database if that is missing. `rows` may be empty.
 Result<WriteSummary> createTable(const Warehouse& warehouse, const TableName& name,
@@ -34,5 +36,9 @@ Result<WriteSummary> createTable(const Warehouse& warehouse, const TableName& na
 
 Result<WriteSummary> insertRows(const Warehouse& warehouse, const TableName& name,
                                 const RowSource& rows, const WriteOptions& options, const Job& job);
+
+/// For a caller that must see the locked table before it can say what to write.
+Result<WriteSummary> writeAndCommit(Transaction& transaction, const RowSource& rows,
+                                    const WriteOptions& options, const Job& job);
 
 } // namespace bucketscope

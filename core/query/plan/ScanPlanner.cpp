@@ -1,0 +1,72 @@
+#include "core/query/plan/ScanPlanner.h"
+
+#include "core/base/Text.h"
+#include "core/query/plan/Planner.h"
+#include "core/warehouse/StoredTable.h"
+
+namespace bucketscope {
+namespace {
+
+/// An external table starts with no partitions, which surprises everyone once.
+Status noteUnregisteredFolders(ScanStep& scan, const QueryContext& context)
+{
+    const TableSnapshot& table = *scan.plan.table;
+    if (!table.partitions.empty())
+        return Status::OK();
+    ARROW_ASSIGN_OR_RAISE(const auto folders,
+                          listPartitionFolders(*context.storage, table.folder,
+                                               table.definition->partitionColumns, context.job));
+    if (!folders.empty()) {
+        scan.plan.advice = fmt::format(
+            "{0} has no partitions yet, though its folder holds {1}. Add them with MSCK REPAIR "
+            "TABLE {0}.",
+            table.name.text(), formatCount(std::ssize(folders)));
+        scan.plan.reasons.push_back(scan.plan.advice);
+    }
+    return Status::OK();
+}
+
+} // namespace
+
+std::string filesAre(int64_t count)
+{
+    return counted(count, "file") + (count == 1 ? " is" : " are");
+}
+
+Status planScan(Node& node, const QueryContext& context, bool isBareSelect)
+{
+    ScanStep& scan = *node.as<ScanStep>();
+    const Settings& settings = context.settings;
+    scan.plan.table = scan.table.snapshot;
+    for (const DataFile& file : scan.plan.table->files)
+        scan.plan.files.push_back({.bytes = file.bytes});
+    ARROW_RETURN_NOT_OK(noteUnregisteredFolders(scan, context));
+
+    // Hive takes a block sample from the partitions that WHERE selects, so for such a sample that
+    // pruning is no mere shortcut, and no other may come before it.
+    const bool isBlockSample = scan.sample && !scan.inSample;
+    if (settings.shortcuts || isBlockSample) {
+        ARROW_ASSIGN_OR_RAISE(scan.conditions, skipByPath(scan, false));
+    }
+    if (isBlockSample) {
+        const bool cutsAtRow = settings.sampleUnit == SampleUnit::Auto
+                                   ? isBareSelect
+                                   : settings.sampleUnit == SampleUnit::Row;
+        ARROW_RETURN_NOT_OK(takeBlockSample(scan, context, cutsAtRow));
+    }
+    bool filesAreTheSample = false;
+    if (settings.shortcuts && !scan.plan.rowsPerSplit) {
+        ARROW_ASSIGN_OR_RAISE(scan.conditions, skipByPath(scan, true));
+        filesAreTheSample = scan.inSample && skipByBucketSample(scan);
+        ARROW_RETURN_NOT_OK(skipByBucketKey(scan));
+        if (!isBlockSample)
+            ARROW_RETURN_NOT_OK(skipByStatistics(scan, context));
+    }
+    Expressions open = std::exchange(scan.conditions, {});
+    if (scan.inSample && !filesAreTheSample)
+        open.insert(open.begin(), scan.inSample);
+    node.addFilter(std::move(open));
+    return Status::OK();
+}
+
+} // namespace bucketscope

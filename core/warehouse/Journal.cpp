@@ -1,0 +1,189 @@
+#include "core/warehouse/Journal.h"
+
+#include "core/warehouse/Folders.h"
+#include "core/warehouse/JsonFile.h"
+
+#include <set>
+
+namespace bucketscope {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::string_view journalName = "journal.json";
+
+Result<Journal> decode(const json& content)
+{
+    Journal journal;
+    content.at("new_folders").get_to(journal.newFolders);
+    content.at("retired_files").get_to(journal.retiredFiles);
+    content.at("dropped_folders").get_to(journal.droppedFolders);
+    std::vector<std::string> moved;
+    for (const json& move : content.at("moves")) {
+        journal.moves.push_back({move.at(0), move.at(1), move.at(2)});
+        moved.push_back(journal.moves.back().from);
+        moved.push_back(journal.moves.back().to);
+    }
+    for (const auto* paths :
+         {&journal.newFolders, &journal.retiredFiles, &journal.droppedFolders, &moved}) {
+        for (const std::string& path : *paths) {
+            if (!folders::staysInside(path))
+                return fail("'{}' lies outside the table", path);
+        }
+    }
+    return journal;
+}
+
+/// A new file may take a retired file's name, so only its place here shows that it has gone.
+std::string retiredPath(const TablePlace& place, size_t index)
+{
+    return place.staged(fmt::format("retired-{}", index));
+}
+
+std::string sourceOf(const TablePlace& place, const Journal::Move& move)
+{
+    return move.staged ? place.staged(move.from) : childPath(place.data, move.from);
+}
+
+/// Every folder whose entries the journal changes.
+Result<std::set<std::string>> touchedFolders(const Journal& journal, const TablePlace& place)
+{
+    std::set<std::string> relative(journal.newFolders.begin(), journal.newFolders.end());
+    for (const auto* paths : {&journal.retiredFiles, &journal.droppedFolders}) {
+        for (const std::string& path : *paths)
+            relative.insert(parentPath(path));
+    }
+    for (const Journal::Move& move : journal.moves)
+        relative.insert({parentPath(move.to), parentPath(move.staged ? move.to : move.from)});
+
+    std::set<std::string> touched;
+    const std::string top = absolutePath(place.data);
+    for (std::string folder : relative) {
+        const std::string real = absolutePath(childPath(place.data, folder));
+        if (real != top && !folders::isInside(real, top))
+            return fail("{} is a link to {}, outside the table, so it is read-only", folder, real);
+        while (touched.insert(childPath(place.data, folder)).second && !folder.empty())
+            folder = parentPath(folder);
+    }
+    return touched;
+}
+
+Status syncAll(Storage& storage, const std::set<std::string>& paths, const TablePlace& place)
+{
+    for (const std::string& path : paths) {
+        ARROW_ASSIGN_OR_RAISE(const Entry entry, storage.stat(path));
+        if (entry.exists())
+            ARROW_RETURN_NOT_OK(storage.sync(path));
+    }
+    return storage.sync(place.staged());
+}
+
+Status moveIfThere(Storage& storage, const std::string& from, const std::string& to)
+{
+    ARROW_ASSIGN_OR_RAISE(const Entry source, storage.stat(from));
+    return source.exists() ? storage.rename(from, to) : Status::OK();
+}
+
+/// With the partition folders above it that this leaves empty.
+Status dropFolder(Storage& storage, const TablePlace& place, std::string folder)
+{
+    while (!folder.empty()) {
+        ARROW_RETURN_NOT_OK(storage.remove(childPath(place.data, folder)));
+        folder = parentPath(folder);
+        ARROW_ASSIGN_OR_RAISE(const auto rest, storage.list(childPath(place.data, folder)));
+        if (!rest.empty())
+            break;
+    }
+    return Status::OK();
+}
+
+} // namespace
+
+std::string TablePlace::staged(std::string_view name) const
+{
+    return childPath(childPath(home, folders::staging), name);
+}
+
+Result<std::optional<Journal>> Journal::read(Storage& storage, const TablePlace& place)
+{
+    ARROW_ASSIGN_OR_RAISE(const Entry file, storage.stat(place.staged(journalName)));
+    if (!file.exists())
+        return std::nullopt;
+    ARROW_ASSIGN_OR_RAISE(Journal journal, readJson(storage, file.path, decode));
+    return std::optional(std::move(journal));
+}
+
+Status Journal::write(Storage& storage, const TablePlace& place) const
+{
+    // What publishing would refuse must be refused while the change can still be called off.
+    ARROW_RETURN_NOT_OK(touchedFolders(*this, place));
+    json list = json::array();
+    for (const auto& [from, to, staged] : moves)
+        list.push_back(json::array({from, to, staged}));
+    const std::string draft = place.staged("journal.draft");
+    ARROW_RETURN_NOT_OK(writeJson(storage, draft,
+                                  {{"new_folders", newFolders},
+                                   {"retired_files", retiredFiles},
+                                   {"moves", std::move(list)},
+                                   {"dropped_folders", droppedFolders}}));
+    ARROW_RETURN_NOT_OK(storage.sync(place.staged()));
+    ARROW_RETURN_NOT_OK(storage.sync(place.home));
+    ARROW_RETURN_NOT_OK(storage.rename(draft, place.staged(journalName)));
+    return storage.sync(place.staged());
+}
+
+Status Journal::withdraw(Storage& storage, const TablePlace& place)
+{
+    ARROW_RETURN_NOT_OK(storage.remove(place.staged(journalName)));
+    return storage.sync(place.staged());
+}
+
+Status Journal::publish(Storage& storage, const TablePlace& place) const
+{
+    ARROW_ASSIGN_OR_RAISE(const auto touched, touchedFolders(*this, place));
+    for (const std::string& folder : newFolders)
+        ARROW_RETURN_NOT_OK(storage.makeFolder(childPath(place.data, folder)));
+    for (size_t i = 0; i < retiredFiles.size(); ++i) {
+        ARROW_ASSIGN_OR_RAISE(const Entry retired, storage.stat(retiredPath(place, i)));
+        if (retired.exists())
+            continue;
+        const std::string path = childPath(place.data, retiredFiles[i]);
+        ARROW_ASSIGN_OR_RAISE(const Entry file, storage.stat(path));
+        ARROW_RETURN_NOT_OK(file.exists() ? storage.rename(path, retired.path)
+                                          : storage.writeText(retired.path, ""));
+    }
+    if (!retiredFiles.empty())
+        ARROW_RETURN_NOT_OK(syncAll(storage, touched, place));
+    for (const Move& move : moves) {
+        ARROW_RETURN_NOT_OK(
+            moveIfThere(storage, sourceOf(place, move), childPath(place.data, move.to)));
+    }
+    for (const std::string& folder : droppedFolders)
+        ARROW_RETURN_NOT_OK(dropFolder(storage, place, folder));
+    ARROW_RETURN_NOT_OK(moveIfThere(storage, place.staged(folders::tableFile),
+                                    childPath(place.home, folders::tableFile)));
+    ARROW_RETURN_NOT_OK(storage.sync(place.home));
+    ARROW_RETURN_NOT_OK(syncAll(storage, touched, place));
+
+    // The journal goes first: without the retired files it would retire their successors.
+    ARROW_RETURN_NOT_OK(withdraw(storage, place));
+    return storage.remove(place.staged());
+}
+
+Result<Journal::Pending> Journal::pending(Storage& storage, const TablePlace& place) const
+{
+    Pending pending;
+    for (size_t i = 0; i < retiredFiles.size(); ++i) {
+        ARROW_ASSIGN_OR_RAISE(const Entry retired, storage.stat(retiredPath(place, i)));
+        if (!retired.exists())
+            pending.stale.push_back(retiredFiles[i]);
+    }
+    for (const Move& move : moves) {
+        ARROW_ASSIGN_OR_RAISE(Entry source, storage.stat(sourceOf(place, move)));
+        if (source.exists())
+            pending.waiting.emplace_back(move.to, std::move(source));
+    }
+    return pending;
+}
+
+} // namespace bucketscope

@@ -1,0 +1,97 @@
+#include "core/warehouse/RowRouter.h"
+
+#include "core/base/Columns.h"
+#include "core/base/KeyTable.h"
+#include "core/base/RowBins.h"
+#include "core/base/Text.h"
+#include "core/formats/ValueText.h"
+#include "core/hash/BucketHash.h"
+
+#include <arrow/array/array_binary.h>
+#include <arrow/record_batch.h>
+
+namespace bucketscope {
+
+RowRouter::RowRouter(std::shared_ptr<const TableDefinition> table, WriteOptions options)
+    : m_table(std::move(table)), m_options(std::move(options))
+{
+    if (m_options.staticPartition.size() == m_table->partitionColumns.size())
+        m_partitions[partitionPath(m_table->partitionColumns, m_options.staticPartition)] = 0;
+}
+
+Result<Batch> RowRouter::route(const Batch& rows)
+{
+    const auto dataColumns = static_cast<int>(m_table->columns.size());
+    std::vector<int32_t> order = rowNumbers(rows->num_rows());
+    std::vector<int64_t> labels(order.size());
+
+    if (m_table->isBucketed()) {
+        std::vector<ArrayPtr> keys;
+        for (const int index : m_table->bucketIndices())
+            keys.push_back(rows->column(index));
+        ARROW_ASSIGN_OR_RAISE(const auto buckets, bucketIds(m_table->hash, m_table->bucketCount,
+                                                            keys, m_table->bucketTypes()));
+        orderByDigit(order, buckets, m_table->bucketCount);
+        labels.assign(buckets.begin(), buckets.end());
+    }
+    if (rows->num_columns() > dataColumns) {
+        const Batch values = columnsOf(rows, dataColumns, rows->num_columns());
+        std::vector<int32_t> firstRows;
+        const std::vector<uint32_t> distinct = KeyTable().insert(values, firstRows);
+        ARROW_ASSIGN_OR_RAISE(const Batch firsts, takeRows(values, toArray(std::move(firstRows))));
+        ARROW_ASSIGN_OR_RAISE(const std::vector<int> numbers, numberPartitions(firsts));
+        // NULL and '' are two values but one partition, whose rows must keep their order.
+        std::unordered_map<int, int32_t> digitOfNumber;
+        std::vector<int32_t> digitOfValue;
+        for (const int number : numbers)
+            digitOfValue.push_back(
+                digitOfNumber.emplace(number, digitOfNumber.size()).first->second);
+        std::vector<int32_t> digits(order.size());
+        for (size_t row = 0; row < digits.size(); ++row) {
+            digits[row] = digitOfValue[distinct[row]];
+            labels[row] += label(numbers[distinct[row]], 0);
+        }
+        orderByDigit(order, digits, digitOfNumber.size());
+    }
+    return labelRows(columnsOf(rows, 0, dataColumns), std::move(order), std::move(labels));
+}
+
+Result<std::vector<int>> RowRouter::numberPartitions(const Batch& distinctValues)
+{
+    std::vector<PartitionValues> values(distinctValues->num_rows(), m_options.staticPartition);
+    for (int i = 0; i < distinctValues->num_columns(); ++i) {
+        const Column& column = m_table->partitionColumns[m_options.staticPartition.size() + i];
+        ARROW_ASSIGN_OR_RAISE(const ArrayPtr formatted,
+                              formatValues(distinctValues->column(i), column.type));
+        int64_t row = 0;
+        for (const auto text : static_cast<const arrow::StringArray&>(*formatted)) {
+            if (!m_options.emptyTextToDefaultPartition &&
+                (text == "" || text == defaultPartitionName)) {
+                return fail("Column {} holds the text '{}', which a partition folder would turn "
+                            "into NULL. Partition by another column, or accept that change.",
+                            column.name, *text);
+            }
+            values[row++].emplace_back(text);
+        }
+    }
+    std::vector<int> numbers;
+    const std::scoped_lock lock(m_mutex);
+    for (const PartitionValues& partition : values) {
+        const std::string path = partitionPath(m_table->partitionColumns, partition);
+        numbers.push_back(m_partitions.emplace(path, m_partitions.size()).first->second);
+    }
+    constexpr int64_t mostFiles = 500'000;
+    if (std::ssize(m_partitions) > m_options.maxPartitions) {
+        return fail("The rows fall into more than {}, the limit for one write "
+                    "(hive.exec.max.dynamic.partitions). Partition by a column with fewer values, "
+                    "and bucket by this one.",
+                    counted(m_options.maxPartitions, "partition"));
+    }
+    if (std::ssize(m_partitions) * filesPerPartition() > mostFiles) {
+        return fail("The write would make more than {}. Use fewer partitions or buckets.",
+                    counted(mostFiles, "file"));
+    }
+    return numbers;
+}
+
+} // namespace bucketscope

@@ -1,0 +1,219 @@
+#include "core/warehouse/StoredTable.h"
+
+#include "core/base/Parallel.h"
+#include "core/table/FileName.h"
+#include "core/warehouse/Folders.h"
+
+#include <ranges>
+
+namespace bucketscope {
+namespace {
+
+/// Formats in which the files of a folder are not simply the rows of its table.
+Status refuseTableFormat(const Entry& entry, const std::string& name)
+{
+    const auto refuse = [&](std::string_view format) {
+        return fail("{} is {} table. Bucketscope cannot read that format, and its files alone "
+                    "would give wrong rows.",
+                    parentPath(entry.path), format);
+    };
+    if (name == "_delta_log")
+        return refuse("a Delta");
+    if (name == ".hoodie")
+        return refuse("a Hudi");
+    if (name.ends_with(".metadata.json"))
+        return refuse("the metadata of an Iceberg");
+    const bool isAcid = name.starts_with("base_0") || name.starts_with("delta_0");
+    return isAcid && entry.isFolder() ? refuse("a transactional (ACID)") : Status::OK();
+}
+
+Status collectFiles(Storage& storage, const std::string& folder, int depth,
+                    std::vector<Entry>& files)
+{
+    constexpr int deepest = 16;
+    if (depth > deepest)
+        return fail("{} lies more than {} folders deep. Is there a loop of links?", folder,
+                    deepest);
+    ARROW_ASSIGN_OR_RAISE(auto entries, storage.list(folder));
+    for (Entry& entry : entries) {
+        const std::string name = baseName(entry.path);
+        ARROW_RETURN_NOT_OK(refuseTableFormat(entry, name));
+        if (isHiddenName(name))
+            continue;
+        if (entry.isFolder())
+            ARROW_RETURN_NOT_OK(collectFiles(storage, entry.path, depth + 1, files));
+        else
+            files.push_back(std::move(entry));
+    }
+    return Status::OK();
+}
+
+Result<PartitionValues> valuesOf(const std::string& path, const Schema& columns)
+{
+    PartitionValues values;
+    for (const auto level : std::views::split(path, '/')) {
+        const auto folder = parsePartitionFolder({level.begin(), level.end()});
+        if (folder)
+            values.push_back(folder->value);
+    }
+    if (values.size() != columns.size())
+        return fail("Partition {} does not fit the table's partition columns", path);
+    return values;
+}
+
+/// By each file's path within the table.
+using Listing = std::map<std::string, Entry>;
+
+Result<Listing> listPartition(Storage& storage, const std::string& data, const Partition& partition)
+{
+    const std::string folder =
+        partition.location.empty() ? childPath(data, partition.path) : partition.location;
+    ARROW_ASSIGN_OR_RAISE(auto entries, listDataFiles(storage, folder));
+    Listing listing;
+    for (Entry& entry : entries) {
+        std::string path = childPath(partition.path, entry.path.substr(folder.size() + 1));
+        listing.emplace_hint(listing.end(), std::move(path), std::move(entry));
+    }
+    return listing;
+}
+
+void applyPending(const Journal::Pending& pending, const std::vector<Partition>& partitions,
+                  std::vector<Listing>& listings)
+{
+    const auto listingOf = [&](std::string path) -> Listing* {
+        do {
+            path = parentPath(path);
+            const auto found = std::ranges::lower_bound(partitions, path, {}, &Partition::path);
+            if (found != partitions.end() && found->path == path)
+                return &listings[found - partitions.begin()];
+        } while (!path.empty());
+        return nullptr;
+    };
+    for (const std::string& path : pending.stale) {
+        if (Listing* listing = listingOf(path))
+            listing->erase(path);
+    }
+    for (const auto& [path, entry] : pending.waiting) {
+        if (Listing* listing = listingOf(path))
+            (*listing)[path] = entry;
+    }
+}
+
+} // namespace
+
+Result<StoredTable> StoredTable::read(Storage& storage, const std::string& root,
+                                      const std::string& home)
+{
+    StoredTable table{.place = {home, home}, .writable = true};
+    ARROW_ASSIGN_OR_RAISE(table.unfinished, Journal::read(storage, table.place));
+    std::string path = childPath(home, folders::tableFile);
+    if (table.unfinished) {
+        ARROW_ASSIGN_OR_RAISE(const Entry next,
+                              storage.stat(table.place.staged(folders::tableFile)));
+        if (next.exists())
+            path = next.path;
+    }
+    ARROW_ASSIGN_OR_RAISE(table.file, readTableFile(storage, path));
+
+    if (const std::string& location = table.file.definition.location; !location.empty()) {
+        table.place.data =
+            absolutePath(location.starts_with('/') ? location : childPath(root, location));
+        ARROW_ASSIGN_OR_RAISE(const Entry data, storage.stat(table.place.data));
+        table.writable = data.isFolder();
+        if (table.writable) {
+            ARROW_ASSIGN_OR_RAISE(const Entry marker,
+                                  storage.stat(childPath(data.path, folders::ownedMarker)));
+            table.writable = marker.exists();
+        }
+    }
+    table.writable = table.writable && folders::isInside(absolutePath(table.place.data), root);
+    return table;
+}
+
+Result<TableSnapshot> StoredTable::outline(const TableName& name) const
+{
+    auto definition = std::make_shared<TableDefinition>(file.definition);
+    if (!definition->location.empty())
+        definition->location = place.data;
+    TableSnapshot table{name, definition, place.data, file.generation, !writable};
+    if (definition->partitionColumns.empty())
+        table.partitions.emplace_back();
+    for (const auto& [path, location] : file.partitions) {
+        ARROW_ASSIGN_OR_RAISE(auto values, valuesOf(path, definition->partitionColumns));
+        table.partitions.push_back({path, std::move(values), location});
+    }
+    return table;
+}
+
+Result<SnapshotPtr> StoredTable::snapshot(Storage& storage, const TableName& name,
+                                          const Job& job) const
+{
+    ARROW_ASSIGN_OR_RAISE(TableSnapshot table, outline(name));
+    std::vector<Listing> listings(table.partitions.size());
+    ARROW_RETURN_NOT_OK(parallelFor(listings.size(), job, [&](size_t i) {
+        return listPartition(storage, place.data, table.partitions[i]).Value(&listings[i]);
+    }));
+    if (unfinished) {
+        ARROW_ASSIGN_OR_RAISE(const auto pending, unfinished->pending(storage, place));
+        applyPending(pending, table.partitions, listings);
+    }
+    for (int partition = 0; partition < std::ssize(listings); ++partition) {
+        for (auto& [path, entry] : listings[partition]) {
+            DataFile data{path, std::move(entry.path), partition, entry.bytes, entry.modified};
+            if (file.definition.isBucketed())
+                data.bucket = claimedBucket(baseName(path));
+            if (const auto known = file.files.find(path); known != file.files.end() &&
+                                                          known->second.bytes == data.bytes &&
+                                                          known->second.modified == data.modified) {
+                data.rows = known->second.rows;
+                data.verified = known->second.verified && data.bucket &&
+                                *data.bucket < file.definition.bucketCount;
+            }
+            table.files.push_back(std::move(data));
+        }
+    }
+    return std::make_shared<const TableSnapshot>(std::move(table));
+}
+
+Status StoredTable::recover(Storage& storage)
+{
+    if (!unfinished)
+        return storage.remove(place.staged());
+    const bool touchesData = !unfinished->newFolders.empty() || !unfinished->moves.empty() ||
+                             !unfinished->retiredFiles.empty() ||
+                             !unfinished->droppedFolders.empty();
+    if (touchesData && !writable)
+        return fail("The journal in {} would change a read-only folder", place.staged());
+    ARROW_RETURN_NOT_OK(unfinished->publish(storage, place));
+    unfinished.reset();
+    return Status::OK();
+}
+
+Result<std::vector<Entry>> listDataFiles(Storage& storage, const std::string& folder)
+{
+    std::vector<Entry> files;
+    ARROW_RETURN_NOT_OK(collectFiles(storage, folder, 0, files));
+    return files;
+}
+
+Result<std::vector<std::string>> listPartitionFolders(Storage& storage, const std::string& folder,
+                                                      const Schema& columns, const Job& job)
+{
+    std::vector<std::string> paths = {""};
+    for (const Column& column : columns) {
+        for (const std::string& parent : std::exchange(paths, {})) {
+            ARROW_RETURN_NOT_OK(job.check());
+            ARROW_ASSIGN_OR_RAISE(const auto entries, storage.list(childPath(folder, parent)));
+            for (const Entry& entry : entries) {
+                const std::string name = baseName(entry.path);
+                ARROW_RETURN_NOT_OK(refuseTableFormat(entry, name));
+                const auto level = parsePartitionFolder(name);
+                if (entry.isFolder() && level && level->column == column.name)
+                    paths.push_back(childPath(parent, name));
+            }
+        }
+    }
+    return paths;
+}
+
+} // namespace bucketscope

@@ -1,0 +1,308 @@
+#include "core/warehouse/Transaction.h"
+
+#include "core/formats/FileReader.h"
+#include "core/hash/BucketHash.h"
+#include "core/warehouse/Catalog.h"
+#include "core/warehouse/Folders.h"
+
+#include <ranges>
+
+namespace bucketscope {
+namespace {
+
+Status checkDefinition(const TableDefinition& definition)
+{
+    ARROW_RETURN_NOT_OK(definition.validate());
+    for (const int index : definition.bucketIndices()) {
+        const Column& key = definition.columns[index];
+        ARROW_RETURN_NOT_OK(
+            about("Bucket key " + key.name, checkHashable(definition.hash, key.type)));
+    }
+    if (definition.property("transactional").value_or("false") == "true")
+        return fail("Transactional (ACID) tables are not supported. Leave out 'transactional'.");
+    return checkFormatSettings(definition);
+}
+
+/// The location to store: none when the data lies in the table's home.
+Result<std::string> storedLocation(const Warehouse& warehouse, const TableName& name,
+                                   const TableDefinition& definition)
+{
+    Storage& storage = *warehouse.storage();
+    const std::string usual = childPath(warehouse.databaseFolder(name.database), name.table);
+    std::string folder = usual;
+    if (!definition.location.empty()) {
+        ARROW_ASSIGN_OR_RAISE(folder, localPath(definition.location));
+        ARROW_ASSIGN_OR_RAISE(const Entry entry, storage.stat(folder));
+        if (entry.isFile())
+            return fail("LOCATION must be a folder, and {} is a file", folder);
+        if (!entry.exists() && definition.location.find_first_of("/.") != 0 &&
+            definition.location.find(':') == std::string::npos)
+            folder = absolutePath(childPath(warehouse.root(), definition.location));
+    }
+    if (!definition.external) {
+        if (folder == usual)
+            return "";
+        ARROW_ASSIGN_OR_RAISE(const auto entries, storage.list(folder));
+        if (!entries.empty()) {
+            return fail("{} already holds files, which a managed table could delete. Read them "
+                        "with CREATE EXTERNAL TABLE.",
+                        folder);
+        }
+    }
+    return folders::isInside(folder, warehouse.root()) ? folder.substr(warehouse.root().size() + 1)
+                                                       : folder;
+}
+
+/// A name that the file system refuses must fail the statement, not its publishing.
+Status checkNameLengths(const std::string& path)
+{
+    constexpr size_t longestName = 255;
+    constexpr size_t longestPath = 3000;
+    const bool fits = std::ranges::all_of(std::views::split(path, '/'),
+                                          [](auto name) { return name.size() <= longestName; });
+    if (fits && path.size() <= longestPath)
+        return Status::OK();
+    return fail("'{:.60}...' is too long for a folder or file name, which may have {} bytes. "
+                "Partition by a column with shorter values.",
+                path, longestName);
+}
+
+void eraseBelow(std::map<std::string, FileRecord>& files, const std::string& folder)
+{
+    if (folder.empty())
+        files.clear();
+    else // '0' is the character after '/'.
+        files.erase(files.lower_bound(folder + "/"), files.lower_bound(folder + "0"));
+}
+
+} // namespace
+
+Result<std::string> localPath(const std::string& location)
+{
+    if (constexpr std::string_view scheme = "file:"; location.starts_with(scheme))
+        return absolutePath(location.substr(scheme.size()));
+    if (const size_t end = location.find("://"); end != std::string::npos) {
+        return fail("{}:// paths are not supported. Copy the files to this computer, and give "
+                    "their local path.",
+                    location.substr(0, end));
+    }
+    if (location.empty())
+        return fail("The path is empty");
+    return absolutePath(location);
+}
+
+Transaction::Transaction(Warehouse warehouse, StoredTable stored, Lock lock)
+    : m_warehouse(std::move(warehouse)), m_stored(std::move(stored)), m_lock(std::move(lock))
+{
+}
+
+Transaction::~Transaction()
+{
+    // What cannot be deleted now is deleted when the warehouse is next opened.
+    if (!m_litter.empty())
+        std::ignore = storage()->remove(m_litter);
+}
+
+Result<Transaction::Ptr> Transaction::edit(const Warehouse& warehouse, const TableName& name,
+                                           const Job& job)
+{
+    Storage& storage = *warehouse.storage();
+    ARROW_ASSIGN_OR_RAISE(const std::string home, warehouse.homeOf(name));
+    if (!folders::isInside(absolutePath(home), warehouse.root()))
+        return fail("Table {} is a link to a folder outside the warehouse, so it is read-only",
+                    name.text());
+    ARROW_ASSIGN_OR_RAISE(Lock lock, lockForWriting(storage, home, job));
+    ARROW_ASSIGN_OR_RAISE(StoredTable stored, StoredTable::read(storage, warehouse.root(), home));
+    Lock readers;
+    if (stored.unfinished) {
+        ARROW_ASSIGN_OR_RAISE(readers, storage.lock(home, LockMode::Exclusive, job));
+    }
+    ARROW_RETURN_NOT_OK(stored.recover(storage));
+    auto transaction = std::make_unique<Transaction>(warehouse, std::move(stored), std::move(lock));
+    transaction->m_litter = transaction->m_stored.place.staged();
+    ARROW_RETURN_NOT_OK(transaction->begin(name));
+    return transaction;
+}
+
+Result<Transaction::Ptr> Transaction::create(const Warehouse& warehouse, const TableName& name,
+                                             TableDefinition definition, const Job& job)
+{
+    ARROW_RETURN_NOT_OK(checkDefinition(definition));
+    ARROW_RETURN_NOT_OK(checkNameIsFree(warehouse, name, false));
+    ARROW_ASSIGN_OR_RAISE(definition.location, storedLocation(warehouse, name, definition));
+    const bool holdsData = definition.location.empty();
+    ARROW_RETURN_NOT_OK(checkNameIsFree(warehouse, name, holdsData));
+    ARROW_ASSIGN_OR_RAISE(NewHome home, makeNewHome(warehouse, job));
+    StoredTable stored{.place = {home.folder, home.folder},
+                       .file = {.definition = std::move(definition)},
+                       .writable = holdsData};
+    auto transaction =
+        std::make_unique<Transaction>(warehouse, std::move(stored), std::move(home.lock));
+    transaction->m_isNew = true;
+    transaction->m_litter = home.folder;
+    ARROW_RETURN_NOT_OK(transaction->begin(name));
+    return transaction;
+}
+
+Status Transaction::begin(const TableName& name)
+{
+    ARROW_ASSIGN_OR_RAISE(m_before, m_stored.outline(name));
+    return storage()->makeFolder(m_stored.place.staged());
+}
+
+bool Transaction::hasPartition(const std::string& path) const
+{
+    return path.empty() || m_stored.file.partitions.contains(path);
+}
+
+Status Transaction::checkWritable(const std::string& partition) const
+{
+    if (m_isNew && !m_stored.writable)
+        return fail("A table with EXTERNAL or LOCATION cannot be filled as it is created");
+    const auto found = m_stored.file.partitions.find(partition);
+    const bool liesElsewhere = found != m_stored.file.partitions.end() && !found->second.empty();
+    if (m_stored.writable && !liesElsewhere)
+        return Status::OK();
+    return fail("Table {} is read-only at {}: Bucketscope writes only to folders that it created "
+                "in the warehouse. Use a table with no LOCATION.",
+                m_before.name.text(), liesElsewhere ? found->second : m_stored.place.data);
+}
+
+Status Transaction::redefine(const TableDefinition& definition, bool rereadFiles)
+{
+    ARROW_RETURN_NOT_OK(checkDefinition(definition));
+    const std::string location = m_stored.file.definition.location;
+    m_stored.file.definition = definition;
+    m_stored.file.definition.location = location;
+    if (rereadFiles)
+        m_stored.file.files.clear();
+    return Status::OK();
+}
+
+Status Transaction::addPartition(const std::string& path, const std::string& location)
+{
+    if (hasPartition(path))
+        return Status::OK();
+    ARROW_RETURN_NOT_OK(checkNameLengths(path));
+    const bool isUsual = location.empty() || location == childPath(m_stored.place.data, path);
+    m_stored.file.partitions[path] = isUsual ? "" : location;
+    if (isUsual && m_stored.writable)
+        m_journal.newFolders.push_back(path);
+    return Status::OK();
+}
+
+void Transaction::dropPartition(const std::string& path)
+{
+    if (!m_stored.file.definition.external && checkWritable(path).ok())
+        m_journal.droppedFolders.push_back(path);
+    m_stored.file.partitions.erase(path);
+    eraseBelow(m_stored.file.files, path);
+}
+
+Result<std::vector<std::string>> Transaction::filesOf(const std::string& partition) const
+{
+    const std::string folder = childPath(m_stored.place.data, partition);
+    ARROW_ASSIGN_OR_RAISE(const auto entries, listDataFiles(*storage(), folder));
+    std::vector<std::string> names;
+    for (const Entry& entry : entries)
+        names.push_back(entry.path.substr(folder.size() + 1));
+    return names;
+}
+
+Status Transaction::renamePartition(const std::string& from, const std::string& to)
+{
+    if (m_stored.file.definition.external || !checkWritable(from).ok()) {
+        // The files are not ours to move, so the new name points at them.
+        const std::string location = m_stored.file.partitions[from];
+        dropPartition(from);
+        return addPartition(to, location.empty() ? childPath(m_stored.place.data, from) : location);
+    }
+    ARROW_ASSIGN_OR_RAISE(const auto taken, openPartition(to, false));
+    if (!taken.empty())
+        return fail("The folder {} already holds files", childPath(m_stored.place.data, to));
+    ARROW_ASSIGN_OR_RAISE(const auto names, filesOf(from));
+    for (const std::string& name : names) {
+        const Journal::Move move{childPath(from, name), childPath(to, name), false};
+        if (const auto known = m_stored.file.files.find(move.from);
+            known != m_stored.file.files.end())
+            m_stored.file.files[move.to] = known->second;
+        if (parentPath(move.to) != to)
+            m_journal.newFolders.push_back(parentPath(move.to));
+        m_journal.moves.push_back(move);
+    }
+    dropPartition(from);
+    return Status::OK();
+}
+
+Result<std::set<std::string>> Transaction::openPartition(const std::string& path, bool overwrite)
+{
+    ARROW_RETURN_NOT_OK(checkWritable(path));
+    ARROW_RETURN_NOT_OK(addPartition(path));
+    ARROW_ASSIGN_OR_RAISE(const auto names, filesOf(path));
+    if (!overwrite)
+        return std::set(names.begin(), names.end());
+    for (const std::string& name : names)
+        m_journal.retiredFiles.push_back(childPath(path, name));
+    eraseBelow(m_stored.file.files, path);
+    return std::set<std::string>();
+}
+
+std::string Transaction::newStagedPath()
+{
+    return m_stored.place.staged(fmt::format("new-{}", m_stagedFiles++));
+}
+
+Status Transaction::addFile(const std::string& staged, const std::string& path, int64_t rows,
+                            bool verified)
+{
+    ARROW_RETURN_NOT_OK(checkNameLengths(path));
+    ARROW_ASSIGN_OR_RAISE(const Entry entry, storage()->stat(staged));
+    m_stored.file.files[path] = {entry.bytes, entry.modified, rows, verified};
+    m_journal.moves.push_back({baseName(staged), path});
+    return Status::OK();
+}
+
+Status Transaction::commit(const Job& job)
+{
+    Storage& files = *storage();
+    const TablePlace& place = m_stored.place;
+    job.progress->begin("Committing", 0);
+    ++m_stored.file.generation;
+    ARROW_RETURN_NOT_OK(writeTableFile(files, place.staged(folders::tableFile), m_stored.file));
+    if (m_isNew)
+        return commitNewTable(job);
+
+    ARROW_ASSIGN_OR_RAISE(const Lock readers, files.lock(place.home, LockMode::Exclusive, job));
+    ARROW_RETURN_NOT_OK(job.check());
+    // From here on the journal may be on disk, and then the staged files are the table's.
+    m_litter.clear();
+    if (Status written = m_journal.write(files, place); !written.ok()) {
+        if (Journal::withdraw(files, place).ok())
+            m_litter = place.staged();
+        return written;
+    }
+    // The change has happened. Readers follow the journal until someone finishes publishing it.
+    std::ignore = m_journal.publish(files, place);
+    return Status::OK();
+}
+
+Status Transaction::commitNewTable(const Job& job)
+{
+    Storage& files = *storage();
+    const TablePlace& place = m_stored.place;
+    ARROW_RETURN_NOT_OK(files.writeText(childPath(place.home, folders::writerLock), ""));
+    ARROW_RETURN_NOT_OK(m_journal.publish(files, place));
+    ARROW_RETURN_NOT_OK(job.check());
+    const std::string& location = m_stored.file.definition.location;
+    if (!location.empty() && !location.starts_with('/')) {
+        ARROW_ASSIGN_OR_RAISE(const Entry data,
+                              files.stat(childPath(m_warehouse.root(), location)));
+        if (!data.exists()) {
+            ARROW_RETURN_NOT_OK(files.makeFolder(data.path));
+            ARROW_RETURN_NOT_OK(files.writeText(childPath(data.path, folders::ownedMarker), ""));
+        }
+    }
+    return installHome(m_warehouse, place.home, m_before.name, location.empty(), job);
+}
+
+} // namespace bucketscope
