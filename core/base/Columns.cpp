@@ -5,6 +5,8 @@
 
 #include <numeric>
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 

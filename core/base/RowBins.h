@@ -4,6 +4,8 @@
 
 #include <unordered_map>
 
+#include <optional>
+
 namespace bucketscope {
 
 /// Reorders `order`, a list of rows, by each row's digit (below `radix`). Equal digits keep their

@@ -39,7 +39,8 @@ struct ScanPlan {
 
     /// One of the reasons, when it is something that the user will want to act on.
     std::string advice;
-    /// Under TABLESAMPLE(n ROWS): n, and the file and block at which each split but the first starts.
+    /// Under TABLESAMPLE(n ROWS): n, and the file and block at which each split but the first
+    /// starts.
     std::optional<int64_t> rowsPerSplit;
     std::vector<std::pair<size_t, size_t>> splitStarts;
 

@@ -68,7 +68,8 @@ Status Session::runScript(std::string_view script, const Job& job,
 Result<StatementResult> Session::runAt(std::string_view script, sql::Span span, const Job& job,
                                        const RowConsumer& consumer)
 {
-    const auto parseAndRun = [&](std::string_view text, sql::Span place) -> Result<StatementResult> {
+    const auto parseAndRun = [&](std::string_view text,
+                                 sql::Span place) -> Result<StatementResult> {
         ARROW_ASSIGN_OR_RAISE(const sql::Statement statement, sql::parseStatement(text, place));
         return run(statement, job, consumer);
     };
@@ -100,7 +101,8 @@ Result<OpenTable> Session::openTable(const TableName& name, const Job& job) cons
     const auto attached = m_attached.find(name.text());
     if (attached == m_attached.end())
         return m_warehouse.openTable(qualified(name), job);
-    ARROW_ASSIGN_OR_RAISE(OpenTable table, openFolder(*m_warehouse.storage(), attached->second, job));
+    ARROW_ASSIGN_OR_RAISE(OpenTable table,
+                          openFolder(*m_warehouse.storage(), attached->second, job));
     auto named = std::make_shared<TableSnapshot>(*table.snapshot);
     named->name = name;
     return OpenTable{std::move(named), std::move(table.lock)};

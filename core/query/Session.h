@@ -51,7 +51,7 @@ public:
                      const RowConsumer& consumer = {});
     /// One of the statements that sql::splitScript() found, with its variables filled in.
     Result<StatementResult> runAt(std::string_view script, sql::Span span, const Job& job,
- const RowConsumer& consumer = {});
+                                  const RowConsumer& consumer = {});
     /// What run() would read. Reads no rows.
     Result<QueryPlan> plan(const sql::Query& query, const Job& job) const;
 

@@ -54,7 +54,8 @@ const std::map<std::string, Setter>& setters()
         {"bucketscope.threads", number(&Settings::threads, 1, 256)},
         {"hive.cli.print.header", choice(&Settings::printHeader)},
         {"hive.exec.dynamic.partition", choice(&Settings::dynamicPartitions)},
-        {"hive.exec.dynamic.partition.mode", choice(&Settings::strictPartitions, {"nonstrict", "strict"})},
+        {"hive.exec.dynamic.partition.mode",
+         choice(&Settings::strictPartitions, {"nonstrict", "strict"})},
         {"hive.exec.max.dynamic.partitions", number(&Settings::maxPartitions, 1)},
         {"hive.sample.seednumber", number(&Settings::sampleSeed, 0)},
         {"mapred.max.split.size", number(&Settings::blockBytes, 1)},
@@ -82,11 +83,15 @@ Result<std::string> Settings::set(const std::string& key, const std::string& val
         return fail("{} is not supported: the default partition always has Hive's usual name", key);
     values[key] = value;
     if (key.starts_with("hive.enforce."))
-        return fmt::format("{} is not needed: every write is bucketed and sorted as declared.", key);
+        return fmt::format("{} is not needed: every write is bucketed and sorted as declared.",
+                           key);
     if (key.find("join") != std::string::npos && key.starts_with("hive."))
-        return fmt::format("{} is not needed: a bucket join runs wherever the tables allow it.", key);
+        return fmt::format("{} is not needed: a bucket join runs wherever the tables allow it.",
+                           key);
     const bool isVariable = key.find('.') == std::string::npos;
-    return isVariable ? "" : fmt::format("{} has no effect in Bucketscope.{}", key, didYouMean(key, known));
+    return isVariable
+               ? ""
+               : fmt::format("{} has no effect in Bucketscope.{}", key, didYouMean(key, known));
 }
 
 Properties Settings::current() const
@@ -107,9 +112,10 @@ std::string Settings::withVariables(std::string_view text) const
             return result.append(text);
         std::string name(text.substr(start + 2, end - start - 2));
         const bool isQualified = name.starts_with("hiveconf:") || name.starts_with("hivevar:");
-        const auto found = values.find(name.starts_with("hiveconf:") ? name.substr(name.find(':') + 1)
-                                       : isQualified                 ? name
-                                                                     : "hivevar:" + name);
+        const auto found =
+            values.find(name.starts_with("hiveconf:") ? name.substr(name.find(':') + 1)
+                        : isQualified                 ? name
+                                                      : "hivevar:" + name);
         result.append(text.substr(0, start));
         result.append(found == values.end() ? text.substr(start, end + 1 - start) : found->second);
         text.remove_prefix(end + 1);

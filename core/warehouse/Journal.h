@@ -2,6 +2,8 @@
 
 #include "core/base/Storage.h"
 
+#include <optional>
+
 namespace bucketscope {
 
 /// Where a table's definition and its data are. For most tables that is one folder.

@@ -9,6 +9,8 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 
@@ -50,9 +52,8 @@ Result<std::vector<Entry>> filesToLoad(Storage& storage, const std::string& path
     return files;
 }
 
-Result<WriteSummary> copyAndCommit(Transaction& transaction,
-                                   const std::vector<Entry>& files, const WriteOptions& options,
-                                   const Job& job)
+Result<WriteSummary> copyAndCommit(Transaction& transaction, const std::vector<Entry>& files,
+                                   const WriteOptions& options, const Job& job)
 {
     const auto& table = transaction.table().definition;
     const std::string partition = partitionPath(table->partitionColumns, options.staticPartition);
@@ -61,8 +62,8 @@ Result<WriteSummary> copyAndCommit(Transaction& transaction,
     for (const Entry& file : files) {
         job.progress->begin("Copying " + baseName(file.path), file.bytes);
         // Counting also shows that the file is of the table's format.
-        ARROW_ASSIGN_OR_RAISE(const auto reader,
-                              FileReader::open(transaction.storage(), file.path, file.bytes, table));
+        ARROW_ASSIGN_OR_RAISE(const auto reader, FileReader::open(transaction.storage(), file.path,
+                                                                  file.bytes, table));
         ARROW_ASSIGN_OR_RAISE(const int64_t rows, reader->countRows(job));
         const std::string staged = transaction.newStagedPath();
         ARROW_RETURN_NOT_OK(copyFile(*transaction.storage(), file.path, staged, job));
@@ -73,8 +74,8 @@ Result<WriteSummary> copyAndCommit(Transaction& transaction,
         int copy = 0;
         while (!taken.insert(copyName(wanted, copy)).second)
             ++copy;
-        ARROW_RETURN_NOT_OK(transaction.addFile(
-            staged, childPath(partition, copyName(wanted, copy)), rows, false));
+        ARROW_RETURN_NOT_OK(
+            transaction.addFile(staged, childPath(partition, copyName(wanted, copy)), rows, false));
         summary.rows += rows;
     }
     ARROW_RETURN_NOT_OK(transaction.commit(job));

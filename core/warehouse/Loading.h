@@ -9,8 +9,7 @@ namespace bucketscope {
 Result<std::vector<Entry>> filesToLoad(Storage& storage, const std::string& path);
 
 /// Copies files as they are into one partition of a table that has no buckets. All or nothing.
-Result<WriteSummary> copyAndCommit(Transaction& transaction,
-                                   const std::vector<Entry>& files, const WriteOptions& options,
-                                   const Job& job);
+Result<WriteSummary> copyAndCommit(Transaction& transaction, const std::vector<Entry>& files,
+                                   const WriteOptions& options, const Job& job);
 
 } // namespace bucketscope

@@ -6,6 +6,8 @@
 
 #include <ranges>
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 

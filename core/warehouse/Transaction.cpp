@@ -7,6 +7,8 @@
 
 #include <ranges>
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 

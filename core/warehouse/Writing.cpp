@@ -11,6 +11,8 @@
 
 #include <arrow/record_batch.h>
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 
@@ -191,7 +193,7 @@ private:
 } // namespace
 
 Result<WriteSummary> writeAndCommit(Transaction& transaction, const RowSource& rows,
-                                   const WriteOptions& options, const Job& job)
+                                    const WriteOptions& options, const Job& job)
 {
     WriteSummary summary;
     if (rows) {

@@ -4,6 +4,8 @@
 #include "core/query/functions/FunctionTable.h"
 #include "core/query/plan/Rewriting.h"
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 
@@ -34,9 +36,11 @@ Status bindBucketSample(ScanStep& scan, const ExpressionBinder& binder)
     scan.samplesBucketKey = key == tableKey;
 
     const Type integer{TypeKind::Int};
-    ARROW_ASSIGN_OR_RAISE(const auto scheme, makeLiteral({TypeKind::String}, schemeName(definition.hash)));
+    ARROW_ASSIGN_OR_RAISE(const auto scheme,
+                          makeLiteral({TypeKind::String}, schemeName(definition.hash)));
     ARROW_ASSIGN_OR_RAISE(const auto count, makeLiteral(integer, std::to_string(sample.outOf)));
-    ARROW_ASSIGN_OR_RAISE(const auto wanted, makeLiteral(integer, std::to_string(sample.bucket - 1)));
+    ARROW_ASSIGN_OR_RAISE(const auto wanted,
+                          makeLiteral(integer, std::to_string(sample.bucket - 1)));
     key.insert(key.begin(), {scheme, count});
     ARROW_ASSIGN_OR_RAISE(const auto bucket, makeCall("bucket_id", std::move(key)));
     return makeCall("=", {bucket, wanted}).Value(&scan.inSample);
@@ -163,8 +167,8 @@ Status Binder::addLateralView(Relation& input, const sql::LateralView& view)
 {
     const sql::Expr& call = view.call;
     if (call.text != "explode" && call.text != "posexplode") {
-        return sql::failAt(call.span, "LATERAL VIEW {} is not supported. Use explode or posexplode.",
-                           call.text);
+        return sql::failAt(
+            call.span, "LATERAL VIEW {} is not supported. Use explode or posexplode.", call.text);
     }
     const ExpressionBinder binder{input.scope, m_context.database, call.text};
     ARROW_ASSIGN_OR_RAISE(const Expressions arguments, binder.bindAll(call.arguments));

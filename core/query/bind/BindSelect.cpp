@@ -4,6 +4,8 @@
 #include "core/query/functions/FunctionTable.h"
 #include "core/query/plan/Rewriting.h"
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 
@@ -53,8 +55,8 @@ Result<ExpressionPtr> bindKey(const sql::Expr& expr, const ExpressionBinder& bin
         return binder.bind(expr);
     const size_t position = toNumber<size_t>(expr.text).value_or(0);
     if (position < 1 || position > items.entries.size()) {
-        return sql::failAt(expr.span, "{} {} names no column: the SELECT list has {}", binder.clause,
-                           expr.text, counted(std::ssize(items.entries), "column"));
+        return sql::failAt(expr.span, "{} {} names no column: the SELECT list has {}",
+                           binder.clause, expr.text, counted(std::ssize(items.entries), "column"));
     }
     return items.entries[position - 1].value;
 }
@@ -163,7 +165,8 @@ Expressions Binder::addGroups(Node& node, AggregateStep step, const Expressions&
 {
     Expressions keyColumns;
     for (const ExpressionPtr& key : step.keys)
-        keyColumns.push_back(m_columns.make(key->isColumn() ? key->name : describe(key), key->type));
+        keyColumns.push_back(
+            m_columns.make(key->isColumn() ? key->name : describe(key), key->type));
     Expressions columns = keyColumns;
     columns.insert(columns.end(), callColumns.begin(), callColumns.end());
     node.add(std::move(step), std::move(columns));
@@ -213,9 +216,9 @@ Result<Node> Binder::bindSelect(const sql::Select& select, const sql::Query& que
     if (select.distinct) {
         const Expressions values = valuesOf(clauses.items);
         const Expressions columns = addGroups(node, {values, {}, false, tidyOrder}, {});
-        ARROW_RETURN_NOT_OK(regroupOutputs(
-            {values, columns, columnsOf(columns), "is not in SELECT DISTINCT, so it cannot order it"},
-            clauses));
+        ARROW_RETURN_NOT_OK(regroupOutputs({values, columns, columnsOf(columns),
+                                            "is not in SELECT DISTINCT, so it cannot order it"},
+                                           clauses));
     }
 
     // Sort keys are computed beside the items, so that a rand() in both is one number.
@@ -239,8 +242,9 @@ Result<Node> Binder::bindSelect(const sql::Select& select, const sql::Query& que
         for (size_t i = 0; i < keyPositions.size(); ++i)
             clauses.order[i].value = node.columns[keyPositions[i]];
         const bool hasEnd = query.limit && *query.limit <= INT64_MAX - query.offset;
-        node.add(SortStep{std::move(clauses.order), hasEnd ? *query.limit + query.offset : INT64_MAX},
-                 {node.columns.begin(), node.columns.begin() + itemCount});
+        node.add(
+            SortStep{std::move(clauses.order), hasEnd ? *query.limit + query.offset : INT64_MAX},
+            {node.columns.begin(), node.columns.begin() + itemCount});
     }
     if (query.limit || query.offset > 0)
         node.add(LimitStep{query.limit.value_or(INT64_MAX), query.offset});

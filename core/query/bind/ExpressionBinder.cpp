@@ -146,7 +146,8 @@ Result<ExpressionPtr> bindWindow(const ExpressionBinder& binder, const FunctionI
         ARROW_ASSIGN_OR_RAISE(window.orderBy.emplace_back(), makeOrdering(std::move(value), item));
     }
     ARROW_ASSIGN_OR_RAISE(Expressions arguments, bindArguments(binder, expr));
-    ARROW_ASSIGN_OR_RAISE(Type type, bindWindowFunction(window, function, expr, std::move(arguments)));
+    ARROW_ASSIGN_OR_RAISE(Type type,
+                          bindWindowFunction(window, function, expr, std::move(arguments)));
     window.made = binder.calls->maker.make(expr.text, std::move(type));
     return binder.calls->windows.emplace_back(std::move(window)).made;
 }
@@ -162,8 +163,9 @@ Result<ExpressionPtr> bindCall(const ExpressionBinder& binder, const sql::Expr& 
     if (kind == FunctionKind::Window || kind == FunctionKind::Aggregate) {
         if (!binder.calls) {
             return fail("{} is not allowed in {}.{}", expr.text, binder.clause,
-                        expr.over ? " Compute it in a subquery."
-                                  : binder.clause == "WHERE" ? " Use HAVING." : "");
+                        expr.over                  ? " Compute it in a subquery."
+                        : binder.clause == "WHERE" ? " Use HAVING."
+                                                   : "");
         }
         return expr.over ? bindWindow(binder, *function, expr) : bindAggregate(binder, expr);
     }

@@ -89,7 +89,8 @@ private:
         auto argument = batch->columns().begin() + std::ssize(m_step.keys);
         for (size_t i = 0; i < m_accumulators.size(); ++i) {
             const auto end = argument + std::ssize(m_step.calls[i].arguments);
-            ARROW_RETURN_NOT_OK(m_accumulators[i]->add({std::exchange(argument, end), end}, groups));
+            ARROW_RETURN_NOT_OK(
+                m_accumulators[i]->add({std::exchange(argument, end), end}, groups));
         }
         return account();
     }
@@ -137,7 +138,8 @@ Result<Pieces> groupAll(Pieces pieces, const AggregateStep& step, const Job& job
     size_t merged = 0;
     const auto takeNext = [&]() -> std::unique_ptr<Groups> {
         const std::scoped_lock lock(finishedMutex);
-        return merged < finished.size() && finished[merged] ? std::move(finished[merged++]) : nullptr;
+        return merged < finished.size() && finished[merged] ? std::move(finished[merged++])
+                                                            : nullptr;
     };
     ARROW_RETURN_NOT_OK(parallelFor(pieces.size(), job, [&](size_t i) -> Status {
         auto groups = std::make_unique<Groups>(step, job);
@@ -164,21 +166,22 @@ Result<Pieces> groupAll(Pieces pieces, const AggregateStep& step, const Job& job
 
 BatchStream sortedIfSmall(BatchStream rows, SortKeys keys)
 {
-    return deferred([rows = std::move(rows), keys = std::move(keys)]() mutable -> Result<BatchStream> {
-        std::vector<Batch> head;
-        for (int64_t count = 0; count <= batchRows; count += head.back()->num_rows()) {
-            ARROW_ASSIGN_OR_RAISE(Batch batch, rows());
-            if (!batch && head.empty())
-                return streamOf({});
-            if (!batch) {
-                ARROW_ASSIGN_OR_RAISE(batch, concatenate(head));
-                ARROW_ASSIGN_OR_RAISE(batch, RowOrder(batch, keys).sorted(count));
-                return streamOf({batch});
+    return deferred(
+        [rows = std::move(rows), keys = std::move(keys)]() mutable -> Result<BatchStream> {
+            std::vector<Batch> head;
+            for (int64_t count = 0; count <= batchRows; count += head.back()->num_rows()) {
+                ARROW_ASSIGN_OR_RAISE(Batch batch, rows());
+                if (!batch && head.empty())
+                    return streamOf({});
+                if (!batch) {
+                    ARROW_ASSIGN_OR_RAISE(batch, concatenate(head));
+                    ARROW_ASSIGN_OR_RAISE(batch, RowOrder(batch, keys).sorted(count));
+                    return streamOf({batch});
+                }
+                head.push_back(std::move(batch));
             }
-            head.push_back(std::move(batch));
-        }
-        return chained({streamOf(std::move(head)), std::move(rows)});
-    });
+            return chained({streamOf(std::move(head)), std::move(rows)});
+        });
 }
 
 Result<Pieces> group(const Node& input, const AggregateStep& step, const QueryContext& context)
@@ -202,7 +205,8 @@ Result<Pieces> group(const Node& input, const AggregateStep& step, const QueryCo
     job.progress->begin("Grouping on disk", job.progress->state().total);
     ARROW_ASSIGN_OR_RAISE(rows, compute(values, input, context));
     ARROW_ASSIGN_OR_RAISE(
-        rows, spreadByKey(std::move(rows), [&](const Batch& b) { return keysOf(b, step); }, context));
+        rows,
+        spreadByKey(std::move(rows), [&](const Batch& b) { return keysOf(b, step); }, context));
     return groupEach(std::move(rows), step, job);
 }
 

@@ -10,6 +10,8 @@
 #include <arrow/array/array_base.h>
 #include <arrow/record_batch.h>
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 
@@ -19,7 +21,8 @@ Pieces mapRows(Pieces pieces, RowWise change)
 {
     const auto shared = std::make_shared<const RowWise>(std::move(change));
     for (uint64_t i = 0; i < pieces.size(); ++i) {
-        pieces[i] = mapped(std::move(pieces[i]), [shared, next = RowPosition{i}](const Batch& b) mutable {
+        pieces[i] = mapped(std::move(pieces[i]), [shared,
+                                                  next = RowPosition{i}](const Batch& b) mutable {
             return (*shared)(b, std::exchange(next, {next.piece, next.firstRow + b->num_rows()}));
         });
     }
@@ -59,14 +62,15 @@ Result<Pieces> execute(const Node& node, const FilterStep& filter, const QueryCo
     const Node& input = node.inputs[0];
     ARROW_ASSIGN_OR_RAISE(Pieces pieces, bucketscope::execute(input, context));
     ARROW_ASSIGN_OR_RAISE(const ExpressionPtr condition, connect("and", filter.conditions));
-    return mapRows(std::move(pieces),
-                   [test = positioned(condition, input.columns), tally = context.job.tally,
-                    kept = allPositioned(node.columns, input.columns)](
-                       const Batch& batch, RowPosition position) -> Result<Batch> {
-                       ARROW_ASSIGN_OR_RAISE(const ArrayPtr mask, evaluate(*test, batch, *tally, position));
-                       ARROW_ASSIGN_OR_RAISE(const Batch rows, evaluateAll(kept, batch, *tally, position));
-                       return filterRows(rows, mask);
-                   });
+    return mapRows(
+        std::move(pieces),
+        [test = positioned(condition, input.columns), tally = context.job.tally,
+         kept = allPositioned(node.columns, input.columns)](const Batch& batch,
+                                                            RowPosition position) -> Result<Batch> {
+            ARROW_ASSIGN_OR_RAISE(const ArrayPtr mask, evaluate(*test, batch, *tally, position));
+            ARROW_ASSIGN_OR_RAISE(const Batch rows, evaluateAll(kept, batch, *tally, position));
+            return filterRows(rows, mask);
+        });
 }
 
 Result<Pieces> execute(const Node& node, const ProjectStep& project, const QueryContext& context)
@@ -78,7 +82,8 @@ Result<Pieces> execute(const Node& node, const SortStep& sort, const QueryContex
 {
     const Node& input = node.inputs[0];
     const Job& job = context.job;
-    SortOptions options{{}, job.memory->limit() / 2, context.settings.shortcuts ? sort.limit : INT64_MAX};
+    SortOptions options{
+        {}, job.memory->limit() / 2, context.settings.shortcuts ? sort.limit : INT64_MAX};
     for (const auto& [value, descending, nullsFirst] : sort.keys) {
         options.keys.push_back(
             {static_cast<int>(*positionOf(value, input.columns)), descending, nullsFirst});
@@ -125,7 +130,8 @@ Result<Pieces> compute(const Expressions& values, const Node& input, const Query
     return computed(values, std::move(pieces), input.columns, context.job);
 }
 
-Pieces computed(const Expressions& wanted, Pieces pieces, const Expressions& columns, const Job& job)
+Pieces computed(const Expressions& wanted, Pieces pieces, const Expressions& columns,
+                const Job& job)
 {
     if (wanted == columns)
         return pieces;

@@ -20,7 +20,8 @@ Result<Pieces> execute(const Node& node, const WindowStep& window, const QueryCo
 /// Runs `input`, and gives `values` for each of its rows.
 Result<Pieces> compute(const Expressions& values, const Node& input, const QueryContext& context);
 /// `wanted`, from pieces that hold `columns`.
-Pieces computed(const Expressions& wanted, Pieces pieces, const Expressions& columns, const Job& job);
+Pieces computed(const Expressions& wanted, Pieces pieces, const Expressions& columns,
+                const Job& job);
 
 /// The key of each row of a batch, in primitive columns.
 using KeyOf = std::function<Result<Batch>(const Batch&)>;

@@ -4,6 +4,8 @@
 #include <arrow/array/array_nested.h>
 #include <arrow/record_batch.h>
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 
@@ -45,9 +47,9 @@ struct Exploder {
         }
         const ArrayPtr& values = lists.values();
         const bool isMap = lists.type_id() == arrow::Type::MAP;
-        const Batch parts = makeBatch(isMap ? static_cast<const arrow::StructArray&>(*values).fields()
-                                            : std::vector{values},
-                                      values->length());
+        const Batch parts = makeBatch(
+            isMap ? static_cast<const arrow::StructArray&>(*values).fields() : std::vector{values},
+            values->length());
         ARROW_ASSIGN_OR_RAISE(const ArrayPtr indices, toIndices(std::move(elements)));
         ARROW_ASSIGN_OR_RAISE(const Batch made, takeRows(parts, indices));
         return sideBySide(result, made);
@@ -59,15 +61,17 @@ struct Exploder {
 Result<Pieces> execute(const Node& node, const ExplodeStep& explode, const QueryContext& context)
 {
     Expressions columns = node.columns;
-    std::erase_if(columns, [&](const ExpressionPtr& c) { return std::ranges::count(explode.made, c) > 0; });
+    std::erase_if(columns,
+                  [&](const ExpressionPtr& c) { return std::ranges::count(explode.made, c) > 0; });
     Expressions values = columns;
     values.push_back(explode.collection);
     columns.insert(columns.end(), explode.made.begin(), explode.made.end());
     ARROW_ASSIGN_OR_RAISE(Pieces pieces, compute(values, node.inputs[0], context));
     for (BatchStream& piece : pieces) {
-        piece = expanded(std::move(piece), [outer = explode.outer, numbered = explode.numbered](const Batch& batch) {
-            return BatchStream(Exploder{batch, outer, numbered});
-        });
+        piece = expanded(std::move(piece),
+                         [outer = explode.outer, numbered = explode.numbered](const Batch& batch) {
+                             return BatchStream(Exploder{batch, outer, numbered});
+                         });
     }
     return computed(node.columns, std::move(pieces), columns, context.job);
 }

@@ -6,6 +6,8 @@
 
 #include <arrow/record_batch.h>
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 
@@ -19,14 +21,15 @@ std::shared_ptr<Reservation> reserve(const JoinRules& rules)
 Result<BatchStream> joinToRows(const RulesPtr& rules, std::vector<Batch> held,
                                std::shared_ptr<Reservation> memory, BatchStream streamed)
 {
-    ARROW_ASSIGN_OR_RAISE(const auto table, JoinTable::build(rules, std::move(held), std::move(memory)));
+    ARROW_ASSIGN_OR_RAISE(const auto table,
+                          JoinTable::build(rules, std::move(held), std::move(memory)));
     return chained({table->join(std::move(streamed)), table->unmatched()});
 }
 
 BatchStream hashPair(const RulesPtr& rules, BatchStream held, BatchStream streamed)
 {
-    return deferred([rules, held = std::move(held), streamed = std::move(streamed)]() mutable
-                    -> Result<BatchStream> {
+    return deferred([rules, held = std::move(held),
+                     streamed = std::move(streamed)]() mutable -> Result<BatchStream> {
         const auto memory = reserve(*rules);
         std::vector<Batch> rows;
         ARROW_RETURN_NOT_OK(forEachBatch(held, [&](const Batch& batch) {
@@ -91,7 +94,8 @@ private:
         if (!m_streamed)
             return Batch();
         const int64_t first = m_taken;
-        m_taken = m_lastKey ? m_waiting->firstAfter(first, *m_lastKey, 0, false) : m_waiting->rows();
+        m_taken =
+            m_lastKey ? m_waiting->firstAfter(first, *m_lastKey, 0, false) : m_waiting->rows();
         return m_taken > first ? m_waiting->batch()->Slice(first, m_taken - first) : Batch();
     }
 
@@ -113,8 +117,10 @@ Pieces joinPairs(const RulesPtr& rules, Pieces held, Pieces streamed, const Join
             held[i] = hashPair(rules, std::move(held[i]), std::move(streamed[i]));
             continue;
         }
-        held[i] = [merge = std::make_shared<MergeJoin>(rules, std::move(held[i]), std::move(streamed[i]),
-                                                       join.descending)] { return merge->next(); };
+        held[i] = [merge = std::make_shared<MergeJoin>(rules, std::move(held[i]),
+                                                       std::move(streamed[i]), join.descending)] {
+            return merge->next();
+        };
     }
     return held;
 }
@@ -156,7 +162,8 @@ Result<Pieces> hashJoin(const RulesPtr& rules, Pieces heldPieces, Pieces streame
 }
 
 /// One side's keys, then those of its columns that the output or the condition needs.
-Expressions valuesOfSide(const JoinStep& join, bool isLeft, const Node& side, const ColumnIds& needed)
+Expressions valuesOfSide(const JoinStep& join, bool isLeft, const Node& side,
+                         const ColumnIds& needed)
 {
     Expressions values;
     for (const JoinStep::Key& key : join.keys)

@@ -71,7 +71,8 @@ public:
         }
         Pairs alone;
         const std::vector<uint8_t> matched = std::exchange(m_matched, {});
-        for (int32_t row = 0; (m_rules.isSemi || m_rules.keepsStreamed) && row < std::ssize(matched); ++row) {
+        for (int32_t row = 0;
+             (m_rules.isSemi || m_rules.keepsStreamed) && row < std::ssize(matched); ++row) {
             if ((matched[row] != 0) == m_rules.isSemi)
                 alone.streamed.push_back(row);
         }
@@ -130,7 +131,8 @@ private:
 
     void noteMatches(const Pairs& pairs)
     {
-        for (size_t i = 0; (m_rules.isSemi || m_rules.keepsStreamed) && i < pairs.streamed.size(); ++i)
+        for (size_t i = 0; (m_rules.isSemi || m_rules.keepsStreamed) && i < pairs.streamed.size();
+             ++i)
             m_matched[pairs.streamed[i]] = 1;
         for (size_t i = 0; m_rules.keepsHeld && i < pairs.held.size(); ++i)
             m_table.m_matched[pairs.held[i]].store(true, std::memory_order_relaxed);
@@ -138,7 +140,8 @@ private:
 
     Result<Batch> output(Pairs pairs) const
     {
-        return m_table.gather(m_rules.outputs, m_batch, std::move(pairs.streamed), std::move(pairs.held));
+        return m_table.gather(m_rules.outputs, m_batch, std::move(pairs.streamed),
+                              std::move(pairs.held));
     }
 
     JoinTable& m_table;
@@ -162,7 +165,8 @@ int64_t JoinTable::bytesToHold(const Batch& rows)
 }
 
 Result<JoinTable::Ptr> JoinTable::build(std::shared_ptr<const JoinRules> rules,
-                                        std::vector<Batch> rows, std::shared_ptr<Reservation> memory)
+                                        std::vector<Batch> rows,
+                                        std::shared_ptr<Reservation> memory)
 {
     auto table = std::make_shared<JoinTable>();
     table->m_rules = std::move(rules);
@@ -208,22 +212,27 @@ BatchStream JoinTable::unmatched()
         if (rows.empty())
             return Batch();
         ARROW_ASSIGN_OR_RAISE(const Batch nulls, nullRow(table->m_rules->streamedTypes));
-        return table->gather(table->m_rules->outputs, nulls, std::vector<int32_t>(rows.size()), rows);
+        return table->gather(table->m_rules->outputs, nulls, std::vector<int32_t>(rows.size()),
+                             rows);
     };
 }
 
 Result<Batch> JoinTable::gather(const std::vector<JoinRules::Pick>& picks, const Batch& streamed,
-                                std::vector<int32_t> streamedRows, std::vector<int32_t> heldRows) const
+                                std::vector<int32_t> streamedRows,
+                                std::vector<int32_t> heldRows) const
 {
     const auto count = std::ssize(heldRows);
-    ARROW_ASSIGN_OR_RAISE(const Batch ofStreamed, takeColumns(streamed, picks, false, std::move(streamedRows)));
-    ARROW_ASSIGN_OR_RAISE(const Batch ofHeld, takeColumns(m_rows, picks, true, std::move(heldRows)));
+    ARROW_ASSIGN_OR_RAISE(const Batch ofStreamed,
+                          takeColumns(streamed, picks, false, std::move(streamedRows)));
+    ARROW_ASSIGN_OR_RAISE(const Batch ofHeld,
+                          takeColumns(m_rows, picks, true, std::move(heldRows)));
     std::vector<ArrayPtr> columns;
     columns.reserve(picks.size());
     int nextStreamed = 0;
     int nextHeld = 0;
     for (const JoinRules::Pick& pick : picks)
-        columns.push_back(pick.fromHeld ? ofHeld->column(nextHeld++) : ofStreamed->column(nextStreamed++));
+        columns.push_back(pick.fromHeld ? ofHeld->column(nextHeld++)
+                                        : ofStreamed->column(nextStreamed++));
     return makeBatch(std::move(columns), count);
 }
 

@@ -48,7 +48,8 @@ using SourcePtr = std::shared_ptr<const Source>;
 Result<BatchStream> readPart(const Source& source, const Part& part)
 {
     if (part.isCounted)
-        return streamOf(slicesOf(makeBatch({}, *source.table.snapshot->files[part.file].rows), batchRows));
+        return streamOf(
+            slicesOf(makeBatch({}, *source.table.snapshot->files[part.file].rows), batchRows));
     *source.filesOpened += part.startsFile ? 1 : 0;
     ARROW_ASSIGN_OR_RAISE(const auto reader, source.open(part.file));
     Pieces blocks;
@@ -83,8 +84,10 @@ BatchStream streamPart(const SourcePtr& source, Part part)
 {
     const size_t file = part.file;
     const int64_t bytes = part.bytes;
-    BatchStream rows = deferred([source, part = std::move(part)] { return readPart(*source, part); });
-    return [source, file, bytes, rows = std::move(rows), constants = Batch()]() mutable -> Result<Batch> {
+    BatchStream rows =
+        deferred([source, part = std::move(part)] { return readPart(*source, part); });
+    return [source, file, bytes, rows = std::move(rows),
+            constants = Batch()]() mutable -> Result<Batch> {
         ARROW_RETURN_NOT_OK(source->job.check());
         ARROW_ASSIGN_OR_RAISE(Batch batch, rows());
         if (!batch)
@@ -92,8 +95,9 @@ BatchStream streamPart(const SourcePtr& source, Part part)
         if (!batch || (source->partitionColumns.empty() && !source->withFileName))
             return batch;
         if (!constants || constants->num_rows() < batch->num_rows()) {
-            ARROW_ASSIGN_OR_RAISE(constants, constantColumns(*source, source->table.snapshot->files[file],
-                                                             batch->num_rows()));
+            ARROW_ASSIGN_OR_RAISE(
+                constants,
+                constantColumns(*source, source->table.snapshot->files[file], batch->num_rows()));
         }
         return sideBySide(batch, constants->Slice(0, batch->num_rows()));
     };
@@ -169,10 +173,11 @@ Pieces splitPieces(const SourcePtr& source, const ScanPlan& plan)
         if (file.blocks.empty())
             splits.back().push_back(streamPart(source, file));
         for (size_t b = 0; b < file.blocks.size(); ++b) {
-            for (; nextStart != plan.splitStarts.end() && *nextStart <= std::pair(file.file, b); ++nextStart)
+            for (; nextStart != plan.splitStarts.end() && *nextStart <= std::pair(file.file, b);
+                 ++nextStart)
                 splits.emplace_back();
-            splits.back().push_back(
-                streamPart(source, {file.file, {file.blocks[b]}, {}, file.blocks[b].bytes, b == 0}));
+            splits.back().push_back(streamPart(
+                source, {file.file, {file.blocks[b]}, {}, file.blocks[b].bytes, b == 0}));
         }
     }
     Pieces pieces;
@@ -192,12 +197,15 @@ Pieces bucketPieces(const SourcePtr& source, const Node& node, const ScanStep& s
     SortKeys order;
     if (scan.keepsOrder) {
         const auto& [name, descending] = table.definition->sortColumns[0];
-        const ExpressionPtr& column = scan.tableColumns[*findColumn(table.definition->columns, name)];
-        order.push_back({static_cast<int>(*positionOf(column, node.columns)), descending, !descending});
+        const ExpressionPtr& column =
+            scan.tableColumns[*findColumn(table.definition->columns, name)];
+        order.push_back(
+            {static_cast<int>(*positionOf(column, node.columns)), descending, !descending});
     }
     Pieces pieces;
     for (Pieces& group : groups)
-        pieces.push_back(scan.keepsOrder ? mergeSorted(std::move(group), order) : chained(std::move(group)));
+        pieces.push_back(scan.keepsOrder ? mergeSorted(std::move(group), order)
+                                         : chained(std::move(group)));
     return pieces;
 }
 

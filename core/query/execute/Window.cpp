@@ -36,7 +36,8 @@ std::vector<Value> forEachPlace(const RowOrder& partitions, const RowOrder& peer
     std::vector<Value> values(partitions.rows());
     for (Place at{.partition = -1}; at.row < partitions.rows(); ++at.row) {
         if (at.row == at.end)
-            at = {at.row, at.row, endOfRun(partitions, at.row), at.row, at.row, 0, at.partition + 1};
+            at = {at.row, at.row,          endOfRun(partitions, at.row), at.row, at.row,
+                  0,      at.partition + 1};
         if (at.row == at.endOfPeers) {
             at.firstPeer = at.row;
             at.endOfPeers = endOfRun(peers, at.row);
@@ -62,8 +63,8 @@ Result<ArrayPtr> aggregateOver(const AggregateCall& call, const Batch& arguments
 {
     const auto accumulator = call.makeAccumulator();
     accumulator->grow(partitions.back() + 1);
-    ARROW_RETURN_NOT_OK(accumulator->add(arguments->columns(),
-                                         std::vector<uint32_t>(partitions.begin(), partitions.end())));
+    ARROW_RETURN_NOT_OK(accumulator->add(
+        arguments->columns(), std::vector<uint32_t>(partitions.begin(), partitions.end())));
     ARROW_ASSIGN_OR_RAISE(const ArrayPtr totals, accumulator->finish());
     ARROW_ASSIGN_OR_RAISE(const Batch spread, takeRows(makeBatch({totals}, totals->length()),
                                                        toArray(std::move(partitions))));
@@ -91,16 +92,23 @@ Result<ArrayPtr> windowValues(const WindowStep& window, const RowOrder& partitio
     if (name == "ntile")
         return toArray(whole([&](const Place& at) { return tileOf(at, window.amount); }));
     if (name == "percent_rank")
-        return shares([](const Place& at) { return (at.firstPeer - at.first) / std::max(at.size() - 1.0, 1.0); });
+        return shares([](const Place& at) {
+            return (at.firstPeer - at.first) / std::max(at.size() - 1.0, 1.0);
+        });
     if (name == "cume_dist")
         return shares([](const Place& at) { return 1.0 * (at.endOfPeers - at.first) / at.size(); });
 
     // lag and lead: the defaults follow the values.
-    ARROW_ASSIGN_OR_RAISE(const Batch both, concatenate({columnsOf(arguments, 0, 1), columnsOf(arguments, 1, 2)}));
+    ARROW_ASSIGN_OR_RAISE(const Batch both,
+                          concatenate({columnsOf(arguments, 0, 1), columnsOf(arguments, 1, 2)}));
     ARROW_ASSIGN_OR_RAISE(const Batch found, takeRows(both, toArray(whole([&](const Place& at) {
-        const int64_t other = at.row + window.amount;
-        return static_cast<int32_t>(other >= at.first && other < at.end ? other : arguments->num_rows() + at.row);
-    }))));
+                                                          const int64_t other =
+                                                              at.row + window.amount;
+                                                          return static_cast<int32_t>(
+                                                              other >= at.first && other < at.end
+                                                                  ? other
+                                                                  : arguments->num_rows() + at.row);
+                                                      }))));
     return found->column(0);
 }
 
@@ -128,16 +136,20 @@ Result<Pieces> execute(const Node& node, const WindowStep& window, const QueryCo
     BatchStream rows = inOrder(std::move(pieces), job);
     if (!keys.empty())
         rows = sortRows(std::move(rows), {keys, job.memory->limit() / 2}, context.storage, job);
-    rows = wholeKeys(std::move(rows), partitionKeys,
-                     std::make_shared<Reservation>(job.memory, "One partition of " + window.function));
+    rows =
+        wholeKeys(std::move(rows), partitionKeys,
+                  std::make_shared<Reservation>(job.memory, "One partition of " + window.function));
     const auto width = static_cast<int>(columns.size());
-    rows = mapped(std::move(rows), [window, keys, partitionKeys, width](const Batch& batch) -> Result<Batch> {
-        const Batch arguments = columnsOf(batch, width + std::ssize(keys), batch->num_columns());
-        ARROW_ASSIGN_OR_RAISE(const ArrayPtr made,
-                              windowValues(window, {batch, partitionKeys}, {batch, keys}, arguments));
-        return sideBySide(columnsOf(batch, 0, width), makeBatch({made}, made->length()));
-    });
-    rows = expanded(std::move(rows), [](const Batch& b) { return streamOf(slicesOf(b, batchRows)); });
+    rows = mapped(
+        std::move(rows), [window, keys, partitionKeys, width](const Batch& batch) -> Result<Batch> {
+            const Batch arguments =
+                columnsOf(batch, width + std::ssize(keys), batch->num_columns());
+            ARROW_ASSIGN_OR_RAISE(const ArrayPtr made, windowValues(window, {batch, partitionKeys},
+                                                                    {batch, keys}, arguments));
+            return sideBySide(columnsOf(batch, 0, width), makeBatch({made}, made->length()));
+        });
+    rows =
+        expanded(std::move(rows), [](const Batch& b) { return streamOf(slicesOf(b, batchRows)); });
     columns.push_back(window.made);
     return computed(node.columns, {std::move(rows)}, columns, job);
 }

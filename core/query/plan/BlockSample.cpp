@@ -86,15 +86,16 @@ Status takePart(ScanPlan& plan, FileBlock last, int64_t bytes, const QueryContex
 }
 
 /// Returns the target in bytes.
-Result<int64_t> takeBytes(ScanPlan& plan, std::span<const FileBlock> blocks, const sql::Sample& sample,
-                          const QueryContext& context, bool cutsAtRow)
+Result<int64_t> takeBytes(ScanPlan& plan, std::span<const FileBlock> blocks,
+                          const sql::Sample& sample, const QueryContext& context, bool cutsAtRow)
 {
     int64_t total = 0;
     for (const FileBlock& candidate : blocks)
         total += candidate.block.bytes;
-    const int64_t target = sample.kind == sql::Sample::Kind::Percent
-                               ? static_cast<int64_t>(static_cast<double>(total) * sample.percent / 100)
-                               : sample.amount;
+    const int64_t target =
+        sample.kind == sql::Sample::Kind::Percent
+            ? static_cast<int64_t>(static_cast<double>(total) * sample.percent / 100)
+            : sample.amount;
     int64_t missing = target;
     for (size_t i = 0; i < blocks.size() && (i == 0 || missing > 0); ++i) {
         const FileBlock& next = blocks[(i + context.settings.sampleSeed) % blocks.size()];
@@ -145,8 +146,8 @@ void takeFirstRows(ScanPlan& plan, int64_t rows)
             plan.files[i] = {Verdict::OutsideSample};
         missing -= plan.table->files[i].rows.value_or(0);
     }
-    plan.reasons.push_back(fmt::format("The sample is the first {} in all, from files in name order.",
-                                       counted(rows, "row")));
+    plan.reasons.push_back(fmt::format(
+        "The sample is the first {} in all, from files in name order.", counted(rows, "row")));
 }
 
 Status takeRowsOfEachSplit(ScanPlan& plan, int64_t rows, const QueryContext& context)
@@ -165,10 +166,11 @@ Status takeRowsOfEachSplit(ScanPlan& plan, int64_t rows, const QueryContext& con
             take(plan, next);
         missing -= knownRows(plan, next).value_or(0);
     }
-    plan.reasons.push_back(fmt::format(
-        "The sample is the first {} of each split, a run of up to {}. There {} {}.",
-        counted(rows, "row"), formatBytes(context.settings.blockBytes),
-        plan.splitStarts.empty() ? "is" : "are", counted(std::ssize(plan.splitStarts) + 1, "split")));
+    plan.reasons.push_back(
+        fmt::format("The sample is the first {} of each split, a run of up to {}. There {} {}.",
+                    counted(rows, "row"), formatBytes(context.settings.blockBytes),
+                    plan.splitStarts.empty() ? "is" : "are",
+                    counted(std::ssize(plan.splitStarts) + 1, "split")));
     return Status::OK();
 }
 

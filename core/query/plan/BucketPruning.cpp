@@ -58,7 +58,8 @@ bool keepBuckets(ScanPlan& plan, const std::set<int>& buckets, const std::string
 }
 
 /// The constants, one of which `column` must equal for the condition to hold.
-std::optional<Expressions> possibleValues(const ExpressionPtr& condition, const ExpressionPtr& column)
+std::optional<Expressions> possibleValues(const ExpressionPtr& condition,
+                                          const ExpressionPtr& column)
 {
     const Expressions& arguments = condition->arguments;
     if (condition->isCall("and") || condition->isCall("or")) {
@@ -130,9 +131,11 @@ bool skipByBucketSample(ScanStep& scan)
     if (!table.isBucketed())
         return readsAll("The table has no buckets");
     if (!scan.samplesBucketKey)
-        return readsAll("The sample is not on the bucket key, " + joined(table.bucketColumns, ", "));
+        return readsAll("The sample is not on the bucket key, " +
+                        joined(table.bucketColumns, ", "));
     if (count % outOf != 0 && outOf % count != 0)
-        return readsAll(fmt::format("Neither of {} and the {} buckets divides the other", outOf, count));
+        return readsAll(
+            fmt::format("Neither of {} and the {} buckets divides the other", outOf, count));
 
     std::set<int> buckets;
     for (int64_t bucket = (scan.sample->bucket - 1) % count; bucket < count; bucket += outOf)

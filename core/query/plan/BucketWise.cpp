@@ -152,8 +152,9 @@ std::string joinObstacle(const JoinStep& join, const Layout& left, const Layout&
         }
     }
     if (!keysPair) {
-        return fmt::format("the join does not pair the bucket keys: {} is bucketed by {}, and {} by {}",
-                           left.name, keyNames(left), right.name, keyNames(right));
+        return fmt::format(
+            "the join does not pair the bucket keys: {} is bucketed by {}, and {} by {}", left.name,
+            keyNames(left), right.name, keyNames(right));
     }
     if (left.hash != right.hash) {
         return fmt::format("{} uses the {} hash and {} uses {}", left.name, schemeName(left.hash),
@@ -213,7 +214,8 @@ double estimatedBytes(const Node& node)
         double bytes = 0;
         for (const PlannedFile& file : scan->plan.files)
             bytes += isUsed(file) ? static_cast<double>(file.bytes) : 0;
-        return format == FileFormat::Parquet || format == FileFormat::Orc ? bytes * compression : bytes;
+        return format == FileFormat::Parquet || format == FileFormat::Orc ? bytes * compression
+                                                                          : bytes;
     }
     double bytes = 0;
     for (const Node& input : node.inputs)
@@ -236,16 +238,18 @@ Layout chooseJoin(Node& node, JoinStep& join, Layout left, Layout right, bool al
     const std::string obstacle = allowed ? joinObstacle(join, left, right) : "shortcuts are off";
     if (join.keys.empty() || !obstacle.empty()) {
         plan.method = join.keys.empty() ? Method::NestedLoop : Method::Hash;
-        plan.reason = join.keys.empty()
-                          ? "Every row meets every row, because no equality links the two sides."
-                          : fmt::format("It is an ordinary hash join, not a bucket join, because {}.",
-                                        obstacle);
+        plan.reason =
+            join.keys.empty()
+                ? "Every row meets every row, because no equality links the two sides."
+                : fmt::format("It is an ordinary hash join, not a bucket join, because {}.",
+                              obstacle);
         return without(name, "is not in buckets");
     }
     const int groups = std::min(left.buckets, right.buckets);
     plan.leftBuckets = left.buckets;
     plan.rightBuckets = right.buckets;
-    plan.method = arrangeMerge(join, left, right, groups) ? Method::BucketMerge : Method::BucketHash;
+    plan.method =
+        arrangeMerge(join, left, right, groups) ? Method::BucketMerge : Method::BucketHash;
     plan.reason = fmt::format(
         "It is a bucket join, {}: both sides are bucketed on the join key by the {} hash, so {} "
         "and {} meet in {}.",
@@ -269,7 +273,8 @@ Layout chooseJoin(Node& node, JoinStep& join, Layout left, Layout right, bool al
 Layout chooseGrouping(const Node& node, AggregateStep& groups, Layout input, bool allowed)
 {
     const auto isGrouped = [&](const Layout::Key& key) {
-        return std::ranges::any_of(groups.keys, [&](const auto& v) { return holds(key.columns, v); });
+        return std::ranges::any_of(groups.keys,
+                                   [&](const auto& v) { return holds(key.columns, v); });
     };
     groups.byBucket = allowed && input.obstacle.empty() && input.buckets > 1 &&
                       std::ranges::all_of(input.keys, isGrouped);

@@ -86,14 +86,16 @@ struct Narrator {
             keys.push_back(key.value->name + (key.descending ? " descending" : ""));
         say(fmt::format("Sort by {}.", joined(keys, ", ")));
         if (sort.limit != INT64_MAX)
-            detail(fmt::format("Only the best {} are held at any time.", counted(sort.limit, "row")));
+            detail(
+                fmt::format("Only the best {} are held at any time.", counted(sort.limit, "row")));
     }
 
     void operator()(const LimitStep& limit) const
     {
         say(fmt::format("{}top after {}.",
-                        limit.offset > 0 ? fmt::format("Pass over {}, then s", counted(limit.offset, "row"))
-                                         : "S",
+                        limit.offset > 0
+                            ? fmt::format("Pass over {}, then s", counted(limit.offset, "row"))
+                            : "S",
                         counted(limit.count, "row")));
     }
 

@@ -72,7 +72,8 @@ Result<Expressions> skipByPath(ScanStep& scan, bool useFileName)
     Expressions open;
     for (const ExpressionPtr& condition : scan.conditions) {
         ARROW_ASSIGN_OR_RAISE(const ExpressionPtr test, implied(condition, columnsOf(known)));
-        const bool addsNothing = useFileName && !columnsOf({condition}).contains(known.back()->column);
+        const bool addsNothing =
+            useFileName && !columnsOf({condition}).contains(known.back()->column);
         if (test && !addsNothing)
             tests.push_back(test);
         if (test != condition || addsNothing)
@@ -82,14 +83,17 @@ Result<Expressions> skipByPath(ScanStep& scan, bool useFileName)
         return open;
 
     ARROW_ASSIGN_OR_RAISE(const ExpressionPtr test, connect("and", tests));
-    ARROW_ASSIGN_OR_RAISE(const Batch values, useFileName ? fileValues(table) : partitionValues(table));
+    ARROW_ASSIGN_OR_RAISE(const Batch values,
+                          useFileName ? fileValues(table) : partitionValues(table));
     Tally uncounted;
-    ARROW_ASSIGN_OR_RAISE(const ArrayPtr result, evaluate(*positioned(test, known), values, uncounted));
+    ARROW_ASSIGN_OR_RAISE(const ArrayPtr result,
+                          evaluate(*positioned(test, known), values, uncounted));
     const auto& matches = static_cast<const arrow::BooleanArray&>(*result);
     int64_t skipped = 0;
     for (int64_t i = 0; i < std::ssize(table.files); ++i) {
         Verdict& verdict = scan.plan.files[i].verdict;
-        if (verdict == Verdict::Read && matches[useFileName ? i : table.files[i].partition] != true) {
+        if (verdict == Verdict::Read &&
+            matches[useFileName ? i : table.files[i].partition] != true) {
             verdict = useFileName ? Verdict::OtherFile : Verdict::OtherPartition;
             ++skipped;
         }
@@ -97,10 +101,10 @@ Result<Expressions> skipByPath(ScanStep& scan, bool useFileName)
     if (useFileName) {
         scan.plan.reasons.push_back(fmt::format("{} skipped by name.", filesAre(skipped)));
     } else {
-        scan.plan.reasons.push_back(
-            fmt::format("{} skipped by partition: {} holds in {} of {}.", filesAre(skipped),
-                        describe(tests, " AND "), formatCount(matches.true_count()),
-                        counted(matches.length(), "partition")));
+        scan.plan.reasons.push_back(fmt::format("{} skipped by partition: {} holds in {} of {}.",
+                                                filesAre(skipped), describe(tests, " AND "),
+                                                formatCount(matches.true_count()),
+                                                counted(matches.length(), "partition")));
     }
     return open;
 }

@@ -3,6 +3,8 @@
 #include "core/base/Text.h"
 #include "core/query/plan/Rewriting.h"
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 

@@ -9,7 +9,8 @@ namespace {
 void push(Node& node, Expressions conditions);
 
 /// Takes the conditions that `wanted` picks out of the list.
-Expressions extract(Expressions& conditions, const std::function<bool(const ExpressionPtr&)>& wanted)
+Expressions extract(Expressions& conditions,
+                    const std::function<bool(const ExpressionPtr&)>& wanted)
 {
     const auto picked = std::ranges::stable_partition(conditions, std::not_fn(wanted));
     Expressions result(picked.begin(), picked.end());

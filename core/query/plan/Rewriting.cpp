@@ -40,7 +40,8 @@ bool isWidening(const Type& from, const Type& to)
     if (to.is(TypeKind::Double))
         return from.is(TypeKind::Float) || (from.isInteger() && !from.is(TypeKind::BigInt));
     if (from.is(TypeKind::Varchar))
-        return to.is(TypeKind::String) || (to.is(TypeKind::Varchar) && to.precision >= from.precision);
+        return to.is(TypeKind::String) ||
+               (to.is(TypeKind::Varchar) && to.precision >= from.precision);
     return from.is(TypeKind::Date) && to.is(TypeKind::Timestamp);
 }
 
@@ -48,9 +49,10 @@ sql::Expr constantSyntax(const Expression& constant)
 {
     if (!constant.value->is_valid)
         return sql::Expr::literal({}, "");
-    const auto text = arrow::MakeArrayFromScalar(*constant.value, 1).Map([&](const ArrayPtr& value) {
-        return formatValues(value, constant.type);
-    });
+    const auto text =
+        arrow::MakeArrayFromScalar(*constant.value, 1).Map([&](const ArrayPtr& value) {
+            return formatValues(value, constant.type);
+        });
     const bool hasLiteral = constant.type.isNumber() || constant.type.isTemporal() ||
                             constant.type.is(TypeKind::Boolean);
     Type type = hasLiteral ? constant.type : Type{TypeKind::String};
@@ -169,7 +171,8 @@ ExpressionPtr positioned(const ExpressionPtr& expression, const Expressions& col
 
 ExpressionPtr withoutWidening(ExpressionPtr expression)
 {
-    while (expression->isCall("cast") && isWidening(expression->arguments[0]->type, expression->type))
+    while (expression->isCall("cast") &&
+           isWidening(expression->arguments[0]->type, expression->type))
         expression = expression->arguments[0];
     return expression;
 }

@@ -112,7 +112,8 @@ Result<Batch> statisticsOf(const FileReader& reader, const std::vector<Block>& b
 {
     std::vector<ArrayPtr> arrays;
     for (const int column : columns) {
-        ARROW_ASSIGN_OR_RAISE(const auto smallest, arrow::MakeBuilder(schema[column].type.toArrow()));
+        ARROW_ASSIGN_OR_RAISE(const auto smallest,
+                              arrow::MakeBuilder(schema[column].type.toArrow()));
         ARROW_ASSIGN_OR_RAISE(const auto largest, arrow::MakeBuilder(smallest->type()));
         arrow::BooleanBuilder hasNulls;
         for (const Block& block : blocks) {
@@ -121,7 +122,8 @@ Result<Batch> statisticsOf(const FileReader& reader, const std::vector<Block>& b
             ARROW_RETURN_NOT_OK(max ? largest->AppendScalar(*max) : largest->AppendNull());
             ARROW_RETURN_NOT_OK(hasNulls.Append(nulls != 0));
         }
-        for (auto* builder : std::array<arrow::ArrayBuilder*, 3>{&*smallest, &*largest, &hasNulls}) {
+        for (auto* builder :
+             std::array<arrow::ArrayBuilder*, 3>{&*smallest, &*largest, &hasNulls}) {
             ARROW_ASSIGN_OR_RAISE(arrays.emplace_back(), builder->Finish());
         }
     }
@@ -136,7 +138,8 @@ Status skipByStatistics(ScanStep& scan, const QueryContext& context)
     const Schema& schema = table.definition->columns;
     if (table.definition->format != FileFormat::Parquet || scan.conditions.empty())
         return Status::OK();
-    BlockTest translator({scan.tableColumns.begin(), scan.tableColumns.begin() + std::ssize(schema)});
+    BlockTest translator(
+        {scan.tableColumns.begin(), scan.tableColumns.begin() + std::ssize(schema)});
     ARROW_ASSIGN_OR_RAISE(const ExpressionPtr condition, connect("and", scan.conditions));
     ARROW_ASSIGN_OR_RAISE(const ExpressionPtr test, translator.translate(condition));
     if (!test)

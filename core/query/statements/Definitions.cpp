@@ -85,7 +85,8 @@ Status StatementRunner::execute(const sql::AddColumns& add)
         TableDefinition definition = *change.table().definition;
         definition.columns.insert(definition.columns.end(), add.columns.begin(), add.columns.end());
         // The column that was last would lose the rest of its line, and with it its hash.
-        const bool rereadFiles = definition.property("serialization.last.column.takes.rest").has_value();
+        const bool rereadFiles =
+            definition.property("serialization.last.column.takes.rest").has_value();
         ARROW_RETURN_NOT_OK(change.redefine(definition, rereadFiles));
         return fmt::format("Added {}.", counted(std::ssize(add.columns), "column"));
     });
@@ -106,7 +107,8 @@ Status StatementRunner::execute(const sql::SetTableProperties& set)
             else
                 definition.tableProperties[key] = value;
         }
-        const bool rereadFiles = definition.tableProperties != change.table().definition->tableProperties;
+        const bool rereadFiles =
+            definition.tableProperties != change.table().definition->tableProperties;
         ARROW_RETURN_NOT_OK(change.redefine(definition, rereadFiles));
         return "Set the table's properties.";
     });

@@ -6,6 +6,8 @@
 #include "core/warehouse/Loading.h"
 #include "core/warehouse/Transaction.h"
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 
@@ -25,7 +27,8 @@ Result<Schema> namedColumns(const Schema& supplied, const std::vector<std::strin
     for (const std::string& name : names) {
         const auto index = findColumn(supplied, name);
         if (!index)
-            return fail("The table has no column {} to fill.{}", name, didYouMean(name, columnNames(supplied)));
+            return fail("The table has no column {} to fill.{}", name,
+                        didYouMean(name, columnNames(supplied)));
         if (findColumn(columns, name))
             return fail("Column {} is named twice", name);
         columns.push_back(supplied[*index]);
@@ -40,7 +43,8 @@ Status arrange(Node& query, const Schema& given, const Schema& wanted)
     Expressions columns;
     for (const Column& column : wanted) {
         const auto index = findColumn(given, column.name);
-        ARROW_ASSIGN_OR_RAISE(const ExpressionPtr value, index ? query.columns[*index] : makeLiteral({}, ""));
+        ARROW_ASSIGN_OR_RAISE(const ExpressionPtr value,
+                              index ? query.columns[*index] : makeLiteral({}, ""));
         ARROW_ASSIGN_OR_RAISE(values.emplace_back(), makeCast(value, column.type));
         // The binder's ids are not negative.
         columns.push_back(makeColumn(-1 - static_cast<int>(columns.size()), column.type));
@@ -50,7 +54,8 @@ Status arrange(Node& query, const Schema& given, const Schema& wanted)
 }
 
 /// The files of a LOAD DATA as a table, whose last columns are the dynamic partition columns.
-OpenTable tableOfFiles(const std::vector<Entry>& files, const TableDefinition& target, Schema columns)
+OpenTable tableOfFiles(const std::vector<Entry>& files, const TableDefinition& target,
+                       Schema columns)
 {
     TableDefinition definition{.columns = std::move(columns),
                                .hash = target.hash,
@@ -68,7 +73,8 @@ OpenTable tableOfFiles(const std::vector<Entry>& files, const TableDefinition& t
 } // namespace
 
 Result<WriteOptions> StatementRunner::writeOptions(const TableDefinition& table,
-                                                   const sql::PartitionSpec& spec, bool overwrite) const
+                                                   const sql::PartitionSpec& spec,
+                                                   bool overwrite) const
 {
     const Settings& settings = m_context.settings;
     ARROW_ASSIGN_OR_RAISE(PartitionValues values, staticValues(table, spec));
@@ -77,8 +83,9 @@ Result<WriteOptions> StatementRunner::writeOptions(const TableDefinition& table,
             return fail("Dynamic partitions are off. SET hive.exec.dynamic.partition=true, or give "
                         "every partition column a value.");
         if (settings.strictPartitions && values.empty())
-            return fail("Strict mode needs a value for the first partition column. Give one, or SET "
-                        "hive.exec.dynamic.partition.mode=nonstrict.");
+            return fail(
+                "Strict mode needs a value for the first partition column. Give one, or SET "
+                "hive.exec.dynamic.partition.mode=nonstrict.");
     }
     return WriteOptions{overwrite, std::move(values), true, settings.maxPartitions};
 }
@@ -88,7 +95,8 @@ Status StatementRunner::execute(const sql::Insert& insert)
     ARROW_ASSIGN_OR_RAISE(const TableName name, target(insert.table));
     ARROW_ASSIGN_OR_RAISE(const auto transaction, Transaction::edit(m_warehouse, name, m_job));
     const TableDefinition& table = *transaction->table().definition;
-    ARROW_ASSIGN_OR_RAISE(const WriteOptions options, writeOptions(table, insert.partition, insert.overwrite));
+    ARROW_ASSIGN_OR_RAISE(const WriteOptions options,
+                          writeOptions(table, insert.partition, insert.overwrite));
     if (insert.ifNotExists) {
         ARROW_ASSIGN_OR_RAISE(const std::string path, namedPartition(table, insert.partition));
         if (transaction->hasPartition(path)) {
@@ -100,15 +108,17 @@ Status StatementRunner::execute(const sql::Insert& insert)
     ARROW_ASSIGN_OR_RAISE(const Schema given, namedColumns(supplied, insert.columns));
     ARROW_ASSIGN_OR_RAISE(Node query, Binder(m_context).bind(insert.query, columnTypes(given)));
     if (query.columns.size() != given.size()) {
-        return sql::failAt(insert.table.span,
-                           "{} takes {} here ({}), and the query gives {}. They are matched by position.",
-                           name.text(), counted(std::ssize(given), "column"),
-                           joined(columnNames(given), ", "), query.columns.size());
+        return sql::failAt(
+            insert.table.span,
+            "{} takes {} here ({}), and the query gives {}. They are matched by position.",
+            name.text(), counted(std::ssize(given), "column"), joined(columnNames(given), ", "),
+            query.columns.size());
     }
     if (given != supplied)
         ARROW_RETURN_NOT_OK(arrange(query, given, supplied));
     const RowSource rows = [&](const TableSnapshot&) { return start(std::move(query), true); };
-    ARROW_ASSIGN_OR_RAISE(const WriteSummary summary, writeAndCommit(*transaction, rows, options, m_job));
+    ARROW_ASSIGN_OR_RAISE(const WriteSummary summary,
+                          writeAndCommit(*transaction, rows, options, m_job));
     return wrote(name, summary);
 }
 
@@ -118,12 +128,14 @@ Status StatementRunner::execute(const sql::Load& load)
     ARROW_ASSIGN_OR_RAISE(const auto files, filesToLoad(*m_context.storage, load.path));
     ARROW_ASSIGN_OR_RAISE(const auto transaction, Transaction::edit(m_warehouse, name, m_job));
     const TableDefinition& table = *transaction->table().definition;
-    ARROW_ASSIGN_OR_RAISE(const WriteOptions options, writeOptions(table, load.partition, load.overwrite));
+    ARROW_ASSIGN_OR_RAISE(const WriteOptions options,
+                          writeOptions(table, load.partition, load.overwrite));
     const Schema supplied = suppliedColumns(table, options);
     const RowSource rows = [&](const TableSnapshot&) -> Result<Pieces> {
         QueryContext context = m_context;
         context.openTable = [&](const TableName&) { return tableOfFiles(files, table, supplied); };
-        const sql::Query all{.body = sql::Select{.items = {{sql::Expr::star()}}, .from = sql::Source{name}}};
+        const sql::Query all{
+            .body = sql::Select{.items = {{sql::Expr::star()}}, .from = sql::Source{name}}};
         ARROW_ASSIGN_OR_RAISE(Node query, Binder(context).bind(all));
         return start(std::move(query), true);
     };
@@ -164,9 +176,10 @@ Status StatementRunner::createAsSelect(const TableName& name, const sql::CreateT
 
 Status StatementRunner::wrote(const TableName& name, const WriteSummary& summary)
 {
-    return changed(fmt::format("Wrote {} to {} of {}{}.", counted(summary.rows, "row"),
-                               counted(summary.files, "file"), name.text(),
-                               summary.partitions > 1 ? ", in " + counted(summary.partitions, "partition") : ""));
+    return changed(fmt::format(
+        "Wrote {} to {} of {}{}.", counted(summary.rows, "row"), counted(summary.files, "file"),
+        name.text(),
+        summary.partitions > 1 ? ", in " + counted(summary.partitions, "partition") : ""));
 }
 
 } // namespace bucketscope

@@ -8,6 +8,8 @@
 #include <fnmatch.h>
 #include <ranges>
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 
@@ -21,7 +23,8 @@ TextRows matching(const std::vector<std::string>& names, const std::string& patt
     TextRows rows;
     for (const std::string& name : names) {
         if (std::ranges::any_of(std::views::split(globs, '|'), [&](auto glob) {
-                return ::fnmatch(std::string(glob.begin(), glob.end()).c_str(), name.c_str(), 0) == 0;
+                return ::fnmatch(std::string(glob.begin(), glob.end()).c_str(), name.c_str(), 0) ==
+                       0;
             }))
             rows.push_back({name});
     }
@@ -66,14 +69,16 @@ void addDetails(TextRows& rows, TableSnapshot table, const std::optional<Partiti
     addSection(rows, partition ? "Detailed Partition Information" : "Detailed Table Information");
     if (partition) {
         rows.push_back({"Partition:", partition->path});
-        folder = partition->location.empty() ? childPath(folder, partition->path) : partition->location;
+        folder =
+            partition->location.empty() ? childPath(folder, partition->path) : partition->location;
         std::erase_if(table.files, [&](const DataFile& file) {
             return table.partitions[file.partition].path != partition->path;
         });
     }
-    rows.insert(rows.end(), {{"Database:", table.name.database},
-                             {"Location:", "file:" + folder},
-                             {"Table Type:", definition.external ? "EXTERNAL_TABLE" : "MANAGED_TABLE"}});
+    rows.insert(rows.end(),
+                {{"Database:", table.name.database},
+                 {"Location:", "file:" + folder},
+                 {"Table Type:", definition.external ? "EXTERNAL_TABLE" : "MANAGED_TABLE"}});
     Properties parameters = shownProperties(definition);
     parameters["numFiles"] = std::to_string(table.files.size());
     parameters["totalSize"] = std::to_string(table.bytes());
@@ -87,12 +92,13 @@ void addDetails(TextRows& rows, TableSnapshot table, const std::optional<Partiti
     for (const auto& [name, descending] : definition.sortColumns)
         order.push_back(fmt::format("Order(col:{}, order:{})", name, descending ? 0 : 1));
     addSection(rows, "Storage Information");
-    rows.insert(rows.end(),
-                {{"Format:", std::string(formatName(definition.format))},
-                 {"Num Buckets:", std::to_string(definition.isBucketed() ? definition.bucketCount : -1)},
-                 {"Bucket Columns:", "[" + joined(definition.bucketColumns, ", ") + "]"},
-                 {"Bucket Hash:", std::string(schemeName(definition.hash))},
-                 {"Sort Columns:", "[" + joined(order, ", ") + "]"}});
+    rows.insert(
+        rows.end(),
+        {{"Format:", std::string(formatName(definition.format))},
+         {"Num Buckets:", std::to_string(definition.isBucketed() ? definition.bucketCount : -1)},
+         {"Bucket Columns:", "[" + joined(definition.bucketColumns, ", ") + "]"},
+         {"Bucket Hash:", std::string(schemeName(definition.hash))},
+         {"Sort Columns:", "[" + joined(order, ", ") + "]"}});
     addProperties(rows, "Storage Desc Params:", definition.serdeProperties);
 }
 
@@ -101,7 +107,8 @@ Result<TextRows> describeTable(const TableSnapshot& table, const sql::Describe& 
     const TableDefinition& definition = *table.definition;
     std::optional<Partition> partition;
     if (!describe.partition.empty()) {
-        ARROW_ASSIGN_OR_RAISE(const std::string path, namedPartition(definition, describe.partition));
+        ARROW_ASSIGN_OR_RAISE(const std::string path,
+                              namedPartition(definition, describe.partition));
         ARROW_ASSIGN_OR_RAISE(const auto found, matchingPartitions(table, describe.partition));
         if (found.empty())
             return fail("There is no partition {}", path);
@@ -128,7 +135,8 @@ Result<TextRows> showOfTable(const TableSnapshot& table, const sql::Show& show)
     if (show.what == What::Columns)
         return matching(columnNames(definition.allColumns()), show.pattern);
     if (show.what == What::CreateTable) {
-        const std::string text = sql::print(sql::CreateTable{.table = {table.name}, .definition = definition});
+        const std::string text =
+            sql::print(sql::CreateTable{.table = {table.name}, .definition = definition});
         for (const auto line : std::views::split(text, '\n'))
             rows.push_back({{line.begin(), line.end()}});
         return rows;
@@ -159,7 +167,8 @@ Status StatementRunner::execute(const sql::Show& show)
         return deliverText({"database_name"}, matching(names, show.pattern));
     }
     if (show.what == What::Tables) {
-        ARROW_ASSIGN_OR_RAISE(names, m_warehouse.tables(m_session.qualified(show.table.name).database));
+        ARROW_ASSIGN_OR_RAISE(names,
+                              m_warehouse.tables(m_session.qualified(show.table.name).database));
         if (show.table.name.database.empty())
             std::ranges::copy(std::views::keys(m_session.m_attached), std::back_inserter(names));
         std::ranges::sort(names);
@@ -172,9 +181,12 @@ Status StatementRunner::execute(const sql::Show& show)
     ARROW_ASSIGN_OR_RAISE(const OpenTable table, open(show.table));
     ARROW_ASSIGN_OR_RAISE(const TextRows rows, showOfTable(*table.snapshot, show));
     if (show.what == What::Properties)
-        names = show.pattern.empty() ? std::vector<std::string>{"name", "value"} : std::vector{show.pattern};
+        names = show.pattern.empty() ? std::vector<std::string>{"name", "value"}
+                                     : std::vector{show.pattern};
     else
-        names = {show.what == What::Columns ? "field" : show.what == What::Partitions ? "partition" : "statement"};
+        names = {show.what == What::Columns      ? "field"
+                 : show.what == What::Partitions ? "partition"
+                                                 : "statement"};
     return deliverText(names, rows);
 }
 

@@ -37,8 +37,8 @@ Result<ExpressionPtr> valueOf(const sql::PartitionItem& item, const Type& type)
     ARROW_ASSIGN_OR_RAISE(const ExpressionPtr constant, bindConstant(written));
     ARROW_ASSIGN_OR_RAISE(ExpressionPtr value, sql::at(item.span, makeCast(constant, type)));
     if (constant->value->is_valid && !value->value->is_valid) {
-        return sql::failAt(item.span, "{} is not a value of {}, whose type is {}", sql::print(written),
-                           item.column, type.name());
+        return sql::failAt(item.span, "{} is not a value of {}, whose type is {}",
+                           sql::print(written), item.column, type.name());
     }
     return value;
 }

@@ -10,16 +10,19 @@ Status StatementRunner::execute(const sql::AddPartitions& add)
     return alter(add.table, [&](Transaction& change) -> Result<std::string> {
         int64_t added = 0;
         for (const auto& [spec, location] : add.partitions) {
-            ARROW_ASSIGN_OR_RAISE(const std::string path, namedPartition(*change.table().definition, spec));
+            ARROW_ASSIGN_OR_RAISE(const std::string path,
+                                  namedPartition(*change.table().definition, spec));
             if (change.hasPartition(path)) {
                 if (!add.ifNotExists)
                     return fail("Partition {} already exists", path);
                 continue;
             }
             // As in Hive, a relative location lies in the table's folder.
-            const bool isRelative = !location.starts_with('/') && location.find(':') == std::string::npos;
-            ARROW_ASSIGN_OR_RAISE(const std::string folder,
-                                  localPath(isRelative ? childPath(change.table().folder, location) : location));
+            const bool isRelative =
+                !location.starts_with('/') && location.find(':') == std::string::npos;
+            ARROW_ASSIGN_OR_RAISE(
+                const std::string folder,
+                localPath(isRelative ? childPath(change.table().folder, location) : location));
             ARROW_RETURN_NOT_OK(change.addPartition(path, location.empty() ? "" : folder));
             ++added;
         }
@@ -34,7 +37,8 @@ Status StatementRunner::execute(const sql::DropPartitions& drop)
         for (const sql::PartitionSpec& spec : drop.partitions) {
             for (const sql::PartitionItem& item : spec) {
                 if (!item.value)
-                    return sql::failAt(item.span, "DROP PARTITION needs a value for {}", item.column);
+                    return sql::failAt(item.span, "DROP PARTITION needs a value for {}",
+                                       item.column);
             }
             ARROW_ASSIGN_OR_RAISE(const auto partitions, matchingPartitions(change.table(), spec));
             for (const Partition& partition : partitions) {
@@ -45,15 +49,18 @@ Status StatementRunner::execute(const sql::DropPartitions& drop)
             }
         }
         return fmt::format("Dropped {}.{}", counted(dropped, "partition"),
-                           change.table().definition->external ? " An external table's files stay." : "");
+                           change.table().definition->external ? " An external table's files stay."
+                                                               : "");
     });
 }
 
 Status StatementRunner::execute(const sql::RenamePartition& rename)
 {
     return alter(rename.table, [&](Transaction& change) -> Result<std::string> {
-        ARROW_ASSIGN_OR_RAISE(const std::string from, namedPartition(*change.table().definition, rename.from));
-        ARROW_ASSIGN_OR_RAISE(const std::string to, namedPartition(*change.table().definition, rename.to));
+        ARROW_ASSIGN_OR_RAISE(const std::string from,
+                              namedPartition(*change.table().definition, rename.from));
+        ARROW_ASSIGN_OR_RAISE(const std::string to,
+                              namedPartition(*change.table().definition, rename.to));
         if (!change.hasPartition(from))
             return fail("There is no partition {}", from);
         if (change.hasPartition(to))
@@ -67,8 +74,9 @@ Status StatementRunner::execute(const sql::RepairTable& repair)
 {
     return alter(repair.table, [&](Transaction& change) -> Result<std::string> {
         const TableSnapshot& table = change.table();
-        ARROW_ASSIGN_OR_RAISE(const auto paths, listPartitionFolders(*m_context.storage, table.folder,
-                                                                     table.definition->partitionColumns, m_job));
+        ARROW_ASSIGN_OR_RAISE(const auto paths,
+                              listPartitionFolders(*m_context.storage, table.folder,
+                                                   table.definition->partitionColumns, m_job));
         std::set<std::string> pointedAt;
         for (const Partition& partition : table.partitions)
             pointedAt.insert(partition.location);
@@ -88,16 +96,17 @@ Status StatementRunner::execute(const sql::Truncate& truncate)
     return alter(truncate.table, [&](Transaction& change) -> Result<std::string> {
         const TableSnapshot& table = change.table();
         if (table.definition->external)
-            return fail("{} is an external table, so TRUNCATE may not delete its files", table.name.text());
+            return fail("{} is an external table, so TRUNCATE may not delete its files",
+                        table.name.text());
         ARROW_ASSIGN_OR_RAISE(const auto partitions, matchingPartitions(table, truncate.partition));
         if (partitions.empty() && !truncate.partition.empty())
             return fail("{} has no such partition", table.name.text());
         for (const Partition& partition : partitions)
             ARROW_RETURN_NOT_OK(change.openPartition(partition.path, true));
-        return fmt::format("Emptied {}{}.", truncate.partition.empty()
-                                                ? ""
-                                                : counted(std::ssize(partitions), "partition") + " of ",
-                           table.name.text());
+        return fmt::format(
+            "Emptied {}{}.",
+            truncate.partition.empty() ? "" : counted(std::ssize(partitions), "partition") + " of ",
+            table.name.text());
     });
 }
 

@@ -11,7 +11,8 @@ namespace bucketscope {
 Status StatementRunner::run(const sql::Statement& statement)
 {
     try {
-        return std::visit([this](const auto& particular) { return execute(particular); }, statement);
+        return std::visit([this](const auto& particular) { return execute(particular); },
+                          statement);
     } catch (const std::bad_alloc&) {
         return Status::OutOfMemory("This computer has run out of memory");
     }
@@ -79,7 +80,8 @@ Status StatementRunner::deliver(const Schema& schema, Pieces rows)
 {
     if (m_consumer)
         return m_consumer(schema, std::move(rows), m_job);
-    return ResultSet::collect(m_context.storage, schema, std::move(rows), m_job).Value(&m_result.rows);
+    return ResultSet::collect(m_context.storage, schema, std::move(rows), m_job)
+        .Value(&m_result.rows);
 }
 
 Status StatementRunner::deliverText(const std::vector<std::string>& columns, const TextRows& rows)

@@ -1,0 +1,131 @@
+#include "core/sql/Parser.h"
+#include "tests/support/TestWarehouse.h"
+
+#include <arrow/array/data.h>
+#include <arrow/record_batch.h>
+
+#include <thread>
+
+using namespace bucketscope;
+using namespace bucketscope::testing;
+
+/// More rows than a batch, a piece or the memory budget holds. Row n has the key n * 7919 % rows,
+/// so the keys are 0 to rows - 1 in a scrambled order, and every answer has a closed form.
+class LargeInputTest : public QObject {
+    Q_OBJECT
+
+    static constexpr int64_t rows = 400'000;
+    TestWarehouse m_warehouse;
+
+    static QString countAndSum() { return QString("%1,%2").arg(rows).arg(rows * (rows - 1) / 2); }
+
+    /// How many rows of a query's `k` are not above the one before.
+    QString outOfOrder(const std::string& query)
+    {
+        return m_warehouse.rows("SET bucketscope.memory.budget=512m; SELECT count(*) FROM (SELECT k, lag(k) OVER () AS earlier FROM (" +
+                                query + ") q) pairs WHERE earlier >= k");
+    }
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        std::string text;
+        for (int64_t n = 0; n < rows; ++n)
+            text += fmt::format("{0},{1},the text of key {1}\n", n, n * 7919 % rows);
+        writeFile(m_warehouse.path("../rows/all.csv"), text);
+        m_warehouse.rows(fmt::format("CREATE EXTERNAL TABLE t (n INT, k INT, s STRING) ROW FORMAT DELIMITED "
+                                     "FIELDS TERMINATED BY ',' LOCATION '{}'", m_warehouse.path("../rows")));
+    }
+
+    void init() { m_warehouse.rows("SET bucketscope.memory.budget=16m; SET bucketscope.threads=3"); }
+
+    void groupsOnDisk()
+    {
+        QCOMPARE(m_warehouse.rows("SELECT count(*), sum(m) FROM (SELECT s, max(k) AS m FROM t GROUP BY s) g"), countAndSum());
+    }
+
+    void joinsOnDisk()
+    {
+        QCOMPARE(m_warehouse.rows("SELECT count(a.s), sum(b.k) FROM t a FULL JOIN t b ON a.k = b.n"), countAndSum());
+    }
+
+    void sortsOnDisk()
+    {
+        m_warehouse.rows("CREATE TABLE in_order AS SELECT k, s FROM t ORDER BY k");
+        QCOMPARE(m_warehouse.rows("SELECT count(*), sum(k) FROM in_order"), countAndSum());
+        QCOMPARE(outOfOrder("SELECT k FROM in_order"), "0");
+        QCOMPARE(m_warehouse.rows("SELECT k FROM t ORDER BY s DESC LIMIT 2, 2"), "99997;99996");
+    }
+
+    void stopsClearlyWhereItCannotSpill()
+    {
+        VERIFY_CONTAINS(m_warehouse.error("SELECT collect_list(s), count(DISTINCT s) FROM t"), "bucketscope.memory.budget");
+    }
+
+    void keepsInputOrderInEveryBucket()
+    {
+        for (const int buckets : {2, 301}) {
+            m_warehouse.rows(fmt::format("SET bucketscope.memory.budget=16m; DROP TABLE IF EXISTS b;"
+                                         "CREATE TABLE b (n INT, k INT, s STRING) CLUSTERED BY (k) INTO {} BUCKETS;"
+                                         "INSERT INTO b SELECT * FROM t", buckets));
+            QCOMPARE(m_warehouse.rows("SELECT count(*), sum(k) FROM b WHERE s = concat('the text of key ', k)"), countAndSum());
+            QCOMPARE(outOfOrder(fmt::format("SELECT CAST(k % {} AS BIGINT) * 1000000 + n AS k FROM b", buckets)), "0");
+        }
+    }
+
+    void mergesSortedBuckets()
+    {
+        m_warehouse.rows(R"(
+            CREATE TABLE m (k INT, s STRING) CLUSTERED BY (k) SORTED BY (k DESC) INTO 2 BUCKETS STORED AS PARQUET;
+            INSERT INTO m SELECT k DIV 3, s FROM t WHERE n % 2 = 0;
+            INSERT INTO m SELECT k DIV 3, s FROM t WHERE n % 2 = 1;
+            SET bucketscope.memory.budget=64m)");
+        // Every key has three rows but the last, which has one. Keys below 1000 lose their partners.
+        QCOMPARE(m_warehouse.rows("SELECT count(*), count(b.k) FROM m a LEFT JOIN m b ON a.k = b.k AND b.k >= 1000"),
+                 QString("%1,%2").arg(rows / 3 * 9 + 1 - 6000).arg(rows / 3 * 9 + 1 - 9000));
+        QCOMPARE(m_warehouse.last().plan.joins.at(0).method, JoinPlan::Method::BucketMerge);
+    }
+
+    void skipsRowGroups()
+    {
+        m_warehouse.rows("CREATE TABLE p STORED AS PARQUET AS SELECT * FROM t");
+        QCOMPARE(m_warehouse.rows("SELECT k FROM p WHERE n = 10"), "79190");
+        QVERIFY(m_warehouse.last().statistics.rowsRead < rows / 2);
+        VERIFY_CONTAINS(m_warehouse.plan(), "row groups");
+    }
+
+    void givesTheSameDigitsOnAnyNumberOfThreads()
+    {
+        const std::string query = "SELECT sum(k / 7), sum(rand(3)) FROM t";
+        QCOMPARE(m_warehouse.rows(query), m_warehouse.rows("SET bucketscope.threads=1;" + query));
+    }
+
+    void pagesALargeResult()
+    {
+        const auto statement = must(sql::parseStatement("SELECT n, repeat(s, 5) FROM t", {0, 29}));
+        const ResultSetPtr result = must(m_warehouse.session().run(statement, {})).rows;
+        QCOMPARE(result->rowCount(), rows);
+        const Batch page = must(result->rows(rows - 20'000, 30'000));
+        QCOMPARE(page->num_rows(), 20'000);
+        QCOMPARE(page->column_data(0)->GetValues<int32_t>(1)[19'999], rows - 1);
+    }
+
+    void stopsWhenCancelled()
+    {
+        const QString before = m_warehouse.files();
+        std::stop_source stop;
+        const Job job{stop.get_token()};
+        const std::jthread canceller([&](const std::stop_token& done) {
+            while (job.progress->state().stage != "Reading" && !done.stop_requested())
+                std::this_thread::yield();
+            stop.request_stop();
+        });
+        std::string output;
+        QVERIFY(m_warehouse.run("CREATE TABLE endless AS SELECT a.n FROM t a, (SELECT n FROM t LIMIT 9999) b WHERE a.n + b.n < 0",
+                                output, job).IsCancelled());
+        QCOMPARE(m_warehouse.files(), before);
+    }
+};
+
+REGISTER_TEST(LargeInputTest);
+#include "LargeInputTest.moc"
