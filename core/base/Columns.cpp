@@ -3,9 +3,8 @@
 #include <arrow/array/array_primitive.h>
 #include <arrow/record_batch.h>
 
-#include <numeric>
-
 #include <algorithm>
+#include <numeric>
 
 namespace bucketscope {
 namespace {

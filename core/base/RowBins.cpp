@@ -6,9 +6,8 @@
 #include <arrow/array/array_base.h>
 #include <arrow/record_batch.h>
 
-#include <numeric>
-
 #include <algorithm>
+#include <numeric>
 
 namespace bucketscope {
 namespace {

@@ -2,9 +2,8 @@
 
 #include "core/base/Spool.h"
 
-#include <unordered_map>
-
 #include <optional>
+#include <unordered_map>
 
 namespace bucketscope {
 

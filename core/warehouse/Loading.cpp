@@ -7,9 +7,8 @@
 #include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
 
-#include <fnmatch.h>
-
 #include <algorithm>
+#include <fnmatch.h>
 
 namespace bucketscope {
 namespace {

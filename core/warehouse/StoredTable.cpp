@@ -4,9 +4,8 @@
 #include "core/table/FileName.h"
 #include "core/warehouse/Folders.h"
 
-#include <ranges>
-
 #include <algorithm>
+#include <ranges>
 
 namespace bucketscope {
 namespace {

@@ -5,9 +5,8 @@
 #include "core/warehouse/Catalog.h"
 #include "core/warehouse/Folders.h"
 
-#include <ranges>
-
 #include <algorithm>
+#include <ranges>
 
 namespace bucketscope {
 namespace {

@@ -78,7 +78,8 @@ QString TestWarehouse::files(std::string_view relative) const
     const std::string folder = path(relative);
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
         const std::string name = entry.path().lexically_relative(folder);
-        lines.insert(entry.is_directory() ? name + "/" : fmt::format("{} {}", name, entry.file_size()));
+        lines.insert(entry.is_directory() ? name + "/"
+                                          : fmt::format("{} {}", name, entry.file_size()));
     }
     return QString::fromStdString(joined({lines.begin(), lines.end()}, "\n"));
 }

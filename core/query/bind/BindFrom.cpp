@@ -178,8 +178,9 @@ Status Binder::addLateralView(Relation& input, const sql::LateralView& view)
 
     ExplodeStep step{arguments[0], view.outer, call.text == "posexplode"};
     const std::vector<Type>& parts = step.collection->type.children;
-    Schema made = isMap ? Schema{{"key", parts[0]}, {"value", parts[1]}}
-                        : Schema{{step.numbered ? "val" : "col", parts[0]}};
+    Schema made = {{step.numbered ? "val" : "col", parts[0]}};
+    if (isMap)
+        made = {{"key", parts[0]}, {"value", parts[1]}};
     if (step.numbered)
         made.insert(made.begin(), {"pos", {TypeKind::Int}});
     if (!view.columns.empty() && view.columns.size() != made.size()) {

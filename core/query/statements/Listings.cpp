@@ -5,10 +5,9 @@
 #include "core/sql/Printer.h"
 #include "core/warehouse/Catalog.h"
 
+#include <algorithm>
 #include <fnmatch.h>
 #include <ranges>
-
-#include <algorithm>
 
 namespace bucketscope {
 namespace {

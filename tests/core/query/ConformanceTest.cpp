@@ -25,8 +25,9 @@ private Q_SLOTS:
             for (const QFileInfo& script : scripts) {
                 const QString stem = folder + "/" + script.completeBaseName();
                 const bool agrees = folder == "cases";
-                QTest::newRow(qPrintable(stem)) << stem + ".hql" << stem + (agrees ? ".tsv" : ".ours")
-                                                << (agrees && QFile::exists(stem + ".fails"));
+                QTest::newRow(qPrintable(stem))
+                    << stem + ".hql" << stem + (agrees ? ".tsv" : ".ours")
+                    << (agrees && QFile::exists(stem + ".fails"));
             }
         }
     }
@@ -37,7 +38,8 @@ private Q_SLOTS:
         QFETCH(const QString, answer);
         QFETCH(const bool, fails);
         const std::string text = readFile(script.toStdString());
-        for (const char* settings : {"", "SET bucketscope.shortcuts=false; SET bucketscope.threads=1"}) {
+        for (const char* settings :
+             {"", "SET bucketscope.shortcuts=false; SET bucketscope.threads=1"}) {
             TestWarehouse warehouse;
             warehouse.rows(settings);
             std::string output;
@@ -55,8 +57,9 @@ private Q_SLOTS:
         TestWarehouse warehouse;
         writeFile(warehouse.path("../radio.txt"),
                   "12345|222|0|1|1\n23456|225|1|0|0\n12345|521|0|1|0\n34567|521|1|0|0\n");
-        const QString script = QString::fromStdString(readFile("differences/seed-radio-verbatim.hql"))
-                                   .replace("data/radio.txt", warehouse.path("../radio.txt").c_str());
+        const QString script =
+            QString::fromStdString(readFile("differences/seed-radio-verbatim.hql"))
+                .replace("data/radio.txt", warehouse.path("../radio.txt").c_str());
         std::string output;
         must(warehouse.run(script.toStdString(), output));
         QCOMPARE(output, readFile("differences/seed-radio-verbatim.tsv"));

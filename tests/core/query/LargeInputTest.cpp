@@ -22,7 +22,8 @@ class LargeInputTest : public QObject {
     /// How many rows of a query's `k` are not above the one before.
     QString outOfOrder(const std::string& query)
     {
-        return m_warehouse.rows("SET bucketscope.memory.budget=512m; SELECT count(*) FROM (SELECT k, lag(k) OVER () AS earlier FROM (" +
+        return m_warehouse.rows("SET bucketscope.memory.budget=512m; SELECT count(*) FROM (SELECT "
+                                "k, lag(k) OVER () AS earlier FROM (" +
                                 query + ") q) pairs WHERE earlier >= k");
     }
 
@@ -33,20 +34,29 @@ private Q_SLOTS:
         for (int64_t n = 0; n < rows; ++n)
             text += fmt::format("{0},{1},the text of key {1}\n", n, n * 7919 % rows);
         writeFile(m_warehouse.path("../rows/all.csv"), text);
-        m_warehouse.rows(fmt::format("CREATE EXTERNAL TABLE t (n INT, k INT, s STRING) ROW FORMAT DELIMITED "
-                                     "FIELDS TERMINATED BY ',' LOCATION '{}'", m_warehouse.path("../rows")));
+        m_warehouse.rows(
+            fmt::format("CREATE EXTERNAL TABLE t (n INT, k INT, s STRING) ROW FORMAT DELIMITED "
+                        "FIELDS TERMINATED BY ',' LOCATION '{}'",
+                        m_warehouse.path("../rows")));
     }
 
-    void init() { m_warehouse.rows("SET bucketscope.memory.budget=16m; SET bucketscope.threads=3"); }
+    void init()
+    {
+        m_warehouse.rows("SET bucketscope.memory.budget=16m; SET bucketscope.threads=3");
+    }
 
     void groupsOnDisk()
     {
-        QCOMPARE(m_warehouse.rows("SELECT count(*), sum(m) FROM (SELECT s, max(k) AS m FROM t GROUP BY s) g"), countAndSum());
+        QCOMPARE(m_warehouse.rows(
+                     "SELECT count(*), sum(m) FROM (SELECT s, max(k) AS m FROM t GROUP BY s) g"),
+                 countAndSum());
     }
 
     void joinsOnDisk()
     {
-        QCOMPARE(m_warehouse.rows("SELECT count(a.s), sum(b.k) FROM t a FULL JOIN t b ON a.k = b.n"), countAndSum());
+        QCOMPARE(
+            m_warehouse.rows("SELECT count(a.s), sum(b.k) FROM t a FULL JOIN t b ON a.k = b.n"),
+            countAndSum());
     }
 
     void sortsOnDisk()
@@ -59,17 +69,24 @@ private Q_SLOTS:
 
     void stopsClearlyWhereItCannotSpill()
     {
-        VERIFY_CONTAINS(m_warehouse.error("SELECT collect_list(s), count(DISTINCT s) FROM t"), "bucketscope.memory.budget");
+        VERIFY_CONTAINS(m_warehouse.error("SELECT collect_list(s), count(DISTINCT s) FROM t"),
+                        "bucketscope.memory.budget");
     }
 
     void keepsInputOrderInEveryBucket()
     {
         for (const int buckets : {2, 301}) {
-            m_warehouse.rows(fmt::format("SET bucketscope.memory.budget=16m; DROP TABLE IF EXISTS b;"
-                                         "CREATE TABLE b (n INT, k INT, s STRING) CLUSTERED BY (k) INTO {} BUCKETS;"
-                                         "INSERT INTO b SELECT * FROM t", buckets));
-            QCOMPARE(m_warehouse.rows("SELECT count(*), sum(k) FROM b WHERE s = concat('the text of key ', k)"), countAndSum());
-            QCOMPARE(outOfOrder(fmt::format("SELECT CAST(k % {} AS BIGINT) * 1000000 + n AS k FROM b", buckets)), "0");
+            m_warehouse.rows(fmt::format(
+                "SET bucketscope.memory.budget=16m; DROP TABLE IF EXISTS b;"
+                "CREATE TABLE b (n INT, k INT, s STRING) CLUSTERED BY (k) INTO {} BUCKETS;"
+                "INSERT INTO b SELECT * FROM t",
+                buckets));
+            QCOMPARE(m_warehouse.rows(
+                         "SELECT count(*), sum(k) FROM b WHERE s = concat('the text of key ', k)"),
+                     countAndSum());
+            QCOMPARE(outOfOrder(fmt::format(
+                         "SELECT CAST(k % {} AS BIGINT) * 1000000 + n AS k FROM b", buckets)),
+                     "0");
         }
     }
 
@@ -80,9 +97,12 @@ private Q_SLOTS:
             INSERT INTO m SELECT k DIV 3, s FROM t WHERE n % 2 = 0;
             INSERT INTO m SELECT k DIV 3, s FROM t WHERE n % 2 = 1;
             SET bucketscope.memory.budget=64m)");
-        // Every key has three rows but the last, which has one. Keys below 1000 lose their partners.
-        QCOMPARE(m_warehouse.rows("SELECT count(*), count(b.k) FROM m a LEFT JOIN m b ON a.k = b.k AND b.k >= 1000"),
-                 QString("%1,%2").arg(rows / 3 * 9 + 1 - 6000).arg(rows / 3 * 9 + 1 - 9000));
+        // Every key has three rows but the last, which has one. Keys below 1000 lose their
+        // partners.
+        QCOMPARE(
+            m_warehouse.rows(
+                "SELECT count(*), count(b.k) FROM m a LEFT JOIN m b ON a.k = b.k AND b.k >= 1000"),
+            QString("%1,%2").arg(rows / 3 * 9 + 1 - 6000).arg(rows / 3 * 9 + 1 - 9000));
         QCOMPARE(m_warehouse.last().plan.joins.at(0).method, JoinPlan::Method::BucketMerge);
     }
 
@@ -121,8 +141,11 @@ private Q_SLOTS:
             stop.request_stop();
         });
         std::string output;
-        QVERIFY(m_warehouse.run("CREATE TABLE endless AS SELECT a.n FROM t a, (SELECT n FROM t LIMIT 9999) b WHERE a.n + b.n < 0",
-                                output, job).IsCancelled());
+        QVERIFY(m_warehouse
+                    .run("CREATE TABLE endless AS SELECT a.n FROM t a, (SELECT n FROM t LIMIT "
+                         "9999) b WHERE a.n + b.n < 0",
+                         output, job)
+                    .IsCancelled());
         QCOMPARE(m_warehouse.files(), before);
     }
 };

@@ -28,7 +28,8 @@ private Q_SLOTS:
             CREATE TABLE t (k INT, n INT) PARTITIONED BY (p INT) CLUSTERED BY (k) INTO 8 BUCKETS;
             INSERT INTO t SELECT n % 100, n, n DIV 250 FROM numbers)");
         make("sorted4", "INT", "CLUSTERED BY (k) SORTED BY (k) INTO 4 BUCKETS");
-        make("sorted8", "SMALLINT", "CLUSTERED BY (k) SORTED BY (k) INTO 8 BUCKETS STORED AS PARQUET");
+        make("sorted8", "SMALLINT",
+             "CLUSTERED BY (k) SORTED BY (k) INTO 8 BUCKETS STORED AS PARQUET");
     }
 
     void skipsFiles_data()
@@ -36,7 +37,9 @@ private Q_SLOTS:
         QTest::addColumn<QString>("from");
         QTest::addColumn<int>("files");
         QTest::addColumn<int>("rows");
-        const auto row = [](const char* from, int files, int rows) { QTest::newRow(from) << from << files << rows; };
+        const auto row = [](const char* from, int files, int rows) {
+            QTest::newRow(from) << from << files << rows;
+        };
         row("t", 32, 1000);
         row("t WHERE p = 1", 8, 250);
         row("t WHERE p + 1 > 3 OR p = 0", 16, 500);
@@ -63,23 +66,28 @@ private Q_SLOTS:
         QFETCH(const QString, from);
         QFETCH(const int, files);
         QFETCH(const int, rows);
-        QCOMPARE(m_warehouse.rows("SELECT count(n) FROM " + from.toStdString()), QString::number(rows));
+        QCOMPARE(m_warehouse.rows("SELECT count(n) FROM " + from.toStdString()),
+                 QString::number(rows));
         QCOMPARE(m_warehouse.last().plan.scans.at(0).filesRead(), files);
         QCOMPARE(filesRead(), files);
     }
 
     void saysWhyInPlainWords()
     {
-        const QString plan = m_warehouse.rows("EXPLAIN SELECT n FROM t TABLESAMPLE(BUCKET 3 OUT OF 4) WHERE p >= 2");
+        const QString plan =
+            m_warehouse.rows("EXPLAIN SELECT n FROM t TABLESAMPLE(BUCKET 3 OUT OF 4) WHERE p >= 2");
         VERIFY_CONTAINS(plan, "Read 4 of 32 files of default.t");
-        VERIFY_CONTAINS(plan, "16 files are skipped by partition: p >= 2 holds in 2 of 4 partitions");
-        VERIFY_CONTAINS(plan, "12 files are skipped by bucket: 4 divides 8, so only buckets 3 and 7");
+        VERIFY_CONTAINS(plan,
+                        "16 files are skipped by partition: p >= 2 holds in 2 of 4 partitions");
+        VERIFY_CONTAINS(plan,
+                        "12 files are skipped by bucket: 4 divides 8, so only buckets 3 and 7");
         QCOMPARE(filesRead(), 0);
     }
 
     void countsWithoutReading()
     {
-        QCOMPARE(m_warehouse.rows("SELECT p, count(*) FROM t WHERE p < 2 GROUP BY p"), "0,250;1,250");
+        QCOMPARE(m_warehouse.rows("SELECT p, count(*) FROM t WHERE p < 2 GROUP BY p"),
+                 "0,250;1,250");
         QCOMPARE(m_warehouse.last().statistics.bytesRead, 0);
     }
 
@@ -92,19 +100,23 @@ private Q_SLOTS:
     void distrustsFilesChangedFromOutside()
     {
         make("moved", "INT", "CLUSTERED BY (k) INTO 4 BUCKETS");
-        writeFile(m_warehouse.path("moved/000000_0"), "1\x01" "5000\n");
+        writeFile(m_warehouse.path("moved/000000_0"), "1\x01"
+                                                      "5000\n");
         QCOMPARE(m_warehouse.rows("SELECT count(*), max(n) FROM moved WHERE k = 1"), "11,5000");
         QCOMPARE(filesRead(), 2);
         VERIFY_CONTAINS(m_warehouse.plan(), "does not prove");
-        QCOMPARE(m_warehouse.rows("SELECT count(*) FROM moved TABLESAMPLE(BUCKET 2 OUT OF 4)"), "251");
+        QCOMPARE(m_warehouse.rows("SELECT count(*) FROM moved TABLESAMPLE(BUCKET 2 OUT OF 4)"),
+                 "251");
         QCOMPARE(m_warehouse.rows("SELECT count(*) FROM moved"), "751");
-        QCOMPARE(m_warehouse.rows("SELECT count(*) FROM moved a JOIN sorted4 b ON a.k = b.k"), "7510");
+        QCOMPARE(m_warehouse.rows("SELECT count(*) FROM moved a JOIN sorted4 b ON a.k = b.k"),
+                 "7510");
         QCOMPARE(joinMethod(), JoinPlan::Method::Hash);
     }
 
     void joinsBucketByBucket()
     {
-        QCOMPARE(m_warehouse.rows("SELECT count(*) FROM sorted4 a JOIN sorted8 b ON a.k = b.k"), "10000");
+        QCOMPARE(m_warehouse.rows("SELECT count(*) FROM sorted4 a JOIN sorted8 b ON a.k = b.k"),
+                 "10000");
         QCOMPARE(joinMethod(), JoinPlan::Method::BucketMerge);
         m_warehouse.rows("SELECT a.k, count(*) FROM t a JOIN sorted4 b ON a.k = b.k GROUP BY a.k");
         QCOMPARE(joinMethod(), JoinPlan::Method::BucketHash);
@@ -121,9 +133,12 @@ private Q_SLOTS:
         QTest::newRow("plain") << "INT" << "" << "has no buckets";
         QTest::newRow("counts") << "INT" << "CLUSTERED BY (k) INTO 6 BUCKETS" << "is a multiple of";
         QTest::newRow("key") << "INT" << "CLUSTERED BY (n) INTO 4 BUCKETS" << "does not pair";
-        QTest::newRow("wide") << "BIGINT" << "CLUSTERED BY (k) INTO 4 BUCKETS" << "do not hash alike";
-        QTest::newRow("text") << "STRING" << "CLUSTERED BY (k) INTO 4 BUCKETS" << "do not hash alike";
-        QTest::newRow("hashes") << "INT" << "USING parquet CLUSTERED BY (k) INTO 4 BUCKETS" << "uses spark";
+        QTest::newRow("wide") << "BIGINT" << "CLUSTERED BY (k) INTO 4 BUCKETS"
+                              << "do not hash alike";
+        QTest::newRow("text") << "STRING" << "CLUSTERED BY (k) INTO 4 BUCKETS"
+                              << "do not hash alike";
+        QTest::newRow("hashes") << "INT" << "USING parquet CLUSTERED BY (k) INTO 4 BUCKETS"
+                                << "uses spark";
     }
 
     void namesWhatStopsABucketJoin()
@@ -133,7 +148,9 @@ private Q_SLOTS:
         QFETCH(const QString, reason);
         const std::string table = fmt::format("other_{}", QTest::currentDataTag());
         make(table, type.toStdString(), layout.toStdString());
-        QCOMPARE(m_warehouse.rows("SELECT count(*) FROM sorted4 a JOIN " + table + " b ON a.k = b.k"), "10000");
+        QCOMPARE(
+            m_warehouse.rows("SELECT count(*) FROM sorted4 a JOIN " + table + " b ON a.k = b.k"),
+            "10000");
         QCOMPARE(joinMethod(), JoinPlan::Method::Hash);
         VERIFY_CONTAINS(m_warehouse.plan(), reason);
     }
@@ -141,8 +158,11 @@ private Q_SLOTS:
     void keepsABlockSampleWhenSorted()
     {
         for (const char* unit : {"row", "block"}) {
-            for (const char* sample : {"t TABLESAMPLE(10 PERCENT)", "sorted8 TABLESAMPLE(5 PERCENT)", "t TABLESAMPLE(40 ROWS)"}) {
-                const std::string query = fmt::format("SET bucketscope.sample.unit={}; SELECT n FROM {}", unit, sample);
+            for (const char* sample :
+                 {"t TABLESAMPLE(10 PERCENT)", "sorted8 TABLESAMPLE(5 PERCENT)",
+                  "t TABLESAMPLE(40 ROWS)"}) {
+                const std::string query =
+                    fmt::format("SET bucketscope.sample.unit={}; SELECT n FROM {}", unit, sample);
                 QStringList bare = m_warehouse.rows(query).split(';');
                 QVERIFY(bare.size() >= 40 && bare.size() <= 140);
                 std::ranges::sort(bare, {}, [](const QString& n) { return n.toInt(); });
@@ -161,7 +181,9 @@ private Q_SLOTS:
         QCOMPARE(distinct.size(), 50);
         QVERIFY(m_warehouse.rows(shuffled) != first);
         // 250 is expected, and 100 is more than seven standard deviations.
-        const int rows = m_warehouse.rows("SELECT count(*) FROM t TABLESAMPLE(BUCKET 1 OUT OF 4 ON rand())").toInt();
+        const int rows =
+            m_warehouse.rows("SELECT count(*) FROM t TABLESAMPLE(BUCKET 1 OUT OF 4 ON rand())")
+                .toInt();
         QVERIFY(rows > 150 && rows < 350);
     }
 };

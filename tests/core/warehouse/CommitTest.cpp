@@ -23,8 +23,14 @@ public:
         ARROW_RETURN_NOT_OK(change());
         return Storage::openWrite(path);
     }
-    Status makeFolder(const std::string& path) override { return unlessDown([&] { return Storage::makeFolder(path); }); }
-    Status remove(const std::string& path) override { return unlessDown([&] { return Storage::remove(path); }); }
+    Status makeFolder(const std::string& path) override
+    {
+        return unlessDown([&] { return Storage::makeFolder(path); });
+    }
+    Status remove(const std::string& path) override
+    {
+        return unlessDown([&] { return Storage::remove(path); });
+    }
     Status rename(const std::string& from, const std::string& to) override
     {
         return unlessDown([&] { return Storage::rename(from, to); });
@@ -39,9 +45,13 @@ private:
     Status change()
     {
         const int left = changesLeft--;
-        return left == 0 || (left < 0 && staysDown) ? Status::IOError("The disk is gone") : Status::OK();
+        return left == 0 || (left < 0 && staysDown) ? Status::IOError("The disk is gone")
+                                                    : Status::OK();
     }
-    Status unlessDown(const std::function<Status()>& action) { return change().ok() ? action() : Status::IOError("The disk is gone"); }
+    Status unlessDown(const std::function<Status()>& action)
+    {
+        return change().ok() ? action() : Status::IOError("The disk is gone");
+    }
 };
 
 constexpr std::string_view setUp = R"(
@@ -53,8 +63,9 @@ constexpr std::string_view setUp = R"(
 QString contents(TestWarehouse& warehouse)
 {
     std::string output;
-    for (const char* query : {"SHOW DATABASES", "SHOW TABLES IN d", "SHOW PARTITIONS d.t",
-                              "SELECT * FROM d.t ORDER BY k, p", "SELECT * FROM d.u ORDER BY k, p"}) {
+    for (const char* query :
+         {"SHOW DATABASES", "SHOW TABLES IN d", "SHOW PARTITIONS d.t",
+          "SELECT * FROM d.t ORDER BY k, p", "SELECT * FROM d.u ORDER BY k, p"}) {
         if (!warehouse.run(query, output).ok())
             output += "none\n";
     }
@@ -104,13 +115,15 @@ private Q_SLOTS:
             const bool succeeded = warehouse.error(statement.toStdString()) == "no error";
             const bool faultFired = storage->changesLeft.exchange(INT32_MAX) < 0;
             const QString unrecovered = contents(warehouse);
-            QVERIFY2(unrecovered == after || (unrecovered == before && !succeeded), qPrintable(unrecovered));
+            QVERIFY2(unrecovered == after || (unrecovered == before && !succeeded),
+                     qPrintable(unrecovered));
             warehouse.reopen();
             QCOMPARE(contents(warehouse), unrecovered);
             if (unrecovered == before)
                 QCOMPARE(warehouse.files(), filesBefore);
             else
-                QVERIFY2(!warehouse.files().contains(QRegularExpression("staging|transient")), qPrintable(warehouse.files()));
+                QVERIFY2(!warehouse.files().contains(QRegularExpression("staging|transient")),
+                         qPrintable(warehouse.files()));
             if (!faultFired) {
                 QVERIFY(succeeded && failAt > 1);
                 return;
@@ -127,7 +140,8 @@ private Q_SLOTS:
         std::atomic<int> writing = 2;
         const auto increment = [&, session = warehouse.session()]() mutable {
             for (int i = 0; i < writes; ++i)
-                std::ignore = session.runScript("INSERT OVERWRITE TABLE t SELECT k, v + 1 FROM t", {});
+                std::ignore =
+                    session.runScript("INSERT OVERWRITE TABLE t SELECT k, v + 1 FROM t", {});
             --writing;
         };
         const std::jthread first(increment);
@@ -144,8 +158,9 @@ private Q_SLOTS:
         TestWarehouse warehouse;
         warehouse.rows("CREATE TABLE t (k INT)");
         writeFile(warehouse.path("../precious/file"), "kept");
-        writeFile(warehouse.path("t/.bucketscope-staging/journal.json"),
-                  R"({"new_folders":[],"retired_files":[],"moves":[],"dropped_folders":["../../precious"]})");
+        writeFile(
+            warehouse.path("t/.bucketscope-staging/journal.json"),
+            R"({"new_folders":[],"retired_files":[],"moves":[],"dropped_folders":["../../precious"]})");
         warehouse.reopen();
         VERIFY_CONTAINS(warehouse.error("INSERT INTO t VALUES (1)"), "outside the table");
         QCOMPARE(readFile(warehouse.path("../precious/file")), "kept");
@@ -156,7 +171,8 @@ private Q_SLOTS:
         TestWarehouse warehouse;
         warehouse.rows("CREATE TABLE t (k INT) PARTITIONED BY (p INT)");
         writeFile(warehouse.path("../precious/file"), "7\n");
-        std::filesystem::create_directory_symlink(warehouse.path("../precious"), warehouse.path("t/p=1"));
+        std::filesystem::create_directory_symlink(warehouse.path("../precious"),
+                                                  warehouse.path("t/p=1"));
         VERIFY_CONTAINS(warehouse.error("INSERT OVERWRITE TABLE t VALUES (1, 1)"), "read-only");
         QCOMPARE(warehouse.files("../precious"), "file 2");
     }

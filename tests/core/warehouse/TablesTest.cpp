@@ -34,16 +34,19 @@ private Q_SLOTS:
         TestWarehouse warehouse;
         const std::string theirs = warehouse.path(folder.toStdString());
         writeFile(theirs + "/p=1/data", "5\n");
-        VERIFY_CONTAINS(warehouse.error(fmt::format("CREATE DATABASE d; CREATE TABLE d.t (k INT) LOCATION '{}'", theirs)),
+        VERIFY_CONTAINS(warehouse.error(fmt::format(
+                            "CREATE DATABASE d; CREATE TABLE d.t (k INT) LOCATION '{}'", theirs)),
                         "already holds files");
-        warehouse.rows(fmt::format("CREATE EXTERNAL TABLE d.t (k INT) PARTITIONED BY (p INT) LOCATION '{}'", theirs));
+        warehouse.rows(fmt::format(
+            "CREATE EXTERNAL TABLE d.t (k INT) PARTITIONED BY (p INT) LOCATION '{}'", theirs));
         QCOMPARE(warehouse.rows("SELECT * FROM d.t"), "");
         VERIFY_CONTAINS(warehouse.last().notes.at(0).c_str(), "MSCK REPAIR TABLE d.t");
         QCOMPARE(warehouse.rows("MSCK REPAIR TABLE d.t; SELECT * FROM d.t"), "5,1");
         VERIFY_CONTAINS(warehouse.error("INSERT INTO d.t VALUES (1, 1)"), "read-only");
         VERIFY_CONTAINS(warehouse.error("TRUNCATE TABLE d.t"), "external");
         QCOMPARE(warehouse.rows("ALTER TABLE d.t PARTITION (p = 1) RENAME TO PARTITION (p = 2);"
-                                "ALTER TABLE d.t ADD PARTITION (p = 3); SELECT * FROM d.t"), "5,2");
+                                "ALTER TABLE d.t ADD PARTITION (p = 3); SELECT * FROM d.t"),
+                 "5,2");
         warehouse.rows("ALTER TABLE d.t DROP PARTITION (p > 0); DROP DATABASE d CASCADE");
         QCOMPARE(warehouse.files(folder.toStdString()), "p=1/\np=1/data 2");
         QCOMPARE(warehouse.rows("SHOW DATABASES"), "default");
@@ -53,10 +56,12 @@ private Q_SLOTS:
     {
         TestWarehouse from;
         TestWarehouse to;
-        from.rows("CREATE TABLE m (k INT) CLUSTERED BY (k) INTO 2 BUCKETS; INSERT INTO m VALUES (1), (2);"
-                  "CREATE EXTERNAL TABLE e (k INT); INSERT INTO e VALUES (3)");
+        from.rows(
+            "CREATE TABLE m (k INT) CLUSTERED BY (k) INTO 2 BUCKETS; INSERT INTO m VALUES (1), (2);"
+            "CREATE EXTERNAL TABLE e (k INT); INSERT INTO e VALUES (3)");
         std::filesystem::rename(from.path(), to.path());
-        QCOMPARE(to.rows("INSERT INTO e VALUES (4); SELECT * FROM e; SELECT * FROM m WHERE k = 1"), "3;4;1");
+        QCOMPARE(to.rows("INSERT INTO e VALUES (4); SELECT * FROM e; SELECT * FROM m WHERE k = 1"),
+                 "3;4;1");
         QCOMPARE(to.last().statistics.filesRead, 1);
     }
 
@@ -78,9 +83,11 @@ private Q_SLOTS:
         TestWarehouse warehouse;
         writeFile(warehouse.path("../in/a.csv"), "1,x\n2,y\n");
         writeFile(warehouse.path("../in/b.csv"), "3,x\n");
-        warehouse.rows(fmt::format("CREATE TABLE t (k INT) PARTITIONED BY (p STRING) CLUSTERED BY (k) INTO 2 BUCKETS "
-                                   "ROW FORMAT DELIMITED FIELDS TERMINATED BY ','; LOAD DATA INPATH '{}/*.csv' INTO TABLE t",
-                                   warehouse.path("../in")));
+        warehouse.rows(fmt::format(
+            "CREATE TABLE t (k INT) PARTITIONED BY (p STRING) CLUSTERED BY (k) INTO 2 BUCKETS "
+            "ROW FORMAT DELIMITED FIELDS TERMINATED BY ','; LOAD DATA INPATH '{}/*.csv' INTO TABLE "
+            "t",
+            warehouse.path("../in")));
         QCOMPARE(readFile(warehouse.path("t/p=x/000001_0")), "1\n3\n");
         QCOMPARE(warehouse.files("../in"), "a.csv 8\nb.csv 4");
     }
@@ -90,12 +97,16 @@ private Q_SLOTS:
         TestWarehouse first;
         TestWarehouse second;
         std::string ddl;
-        must(first.run(R"(CREATE TABLE t (`a b` INT COMMENT 'it\'s', m MAP<STRING, STRUCT<x:DECIMAL(5,2)>>)
+        must(first.run(
+            R"(CREATE TABLE t (`a b` INT COMMENT 'it\'s', m MAP<STRING, STRUCT<x:DECIMAL(5,2)>>)
             PARTITIONED BY (p DATE) CLUSTERED BY (`a b`) SORTED BY (`a b` DESC) INTO 4 BUCKETS
-            ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'; SHOW CREATE TABLE t)", ddl));
+            ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'; SHOW CREATE TABLE t)",
+            ddl));
         VERIFY_CONTAINS(ddl.c_str(), "bucketing_version");
         second.rows(ddl);
-        const auto definition = [](TestWarehouse& w) { return *must(w.session().openTable({"", "t"}, {})).snapshot->definition; };
+        const auto definition = [](TestWarehouse& w) {
+            return *must(w.session().openTable({"", "t"}, {})).snapshot->definition;
+        };
         QVERIFY(definition(first) == definition(second));
     }
 
@@ -110,8 +121,11 @@ private Q_SLOTS:
     {
         QTest::addColumn<QString>("statement");
         QTest::addColumn<QString>("message");
-        const auto row = [](const char* statement, const char* message) { QTest::newRow(statement) << statement << message; };
-        row("SELECT\n  nmae FROM people", "Line 2, column 3: There is no column named nmae. Did you mean name?");
+        const auto row = [](const char* statement, const char* message) {
+            QTest::newRow(statement) << statement << message;
+        };
+        row("SELECT\n  nmae FROM people",
+            "Line 2, column 3: There is no column named nmae. Did you mean name?");
         row("SELECT * FROM peopel", "Did you mean people?");
         row("SELECT lenght(name) FROM people", "Did you mean length?");
         row("SELECT name, count(*) FROM people", "name is neither in GROUP BY");
@@ -120,12 +134,19 @@ private Q_SLOTS:
         row("INSERT INTO people VALUES ('a')", "takes 2 columns here (name, city)");
         row("INSERT INTO people VALUES ('a\\nb', 'x')", "line");
         row("INSERT INTO people SELECT 'a', repeat('x', 300)", "too long for a folder");
-        row("LOAD DATA LOCAL INPATH '/no/such/file' INTO TABLE people PARTITION (city = 'x')", "There is no file at /no/such/file");
+        row("LOAD DATA LOCAL INPATH '/no/such/file' INTO TABLE people PARTITION (city = 'x')",
+            "There is no file at /no/such/file");
         row("CREATE TABLE `../out` (k INT)", "cannot be a table name");
-        row("CREATE TABLE b (k BINARY) CLUSTERED BY (k) INTO 2 BUCKETS TBLPROPERTIES ('bucketing_version'='2')", "binary");
-        row("CREATE EXTERNAL TABLE e (k INT) LOCATION 'hdfs://host/data'", "hdfs:// paths are not supported");
-        row("SET hive.exec.dynamic.partition.mode=strict; INSERT INTO people VALUES ('a', 'x')", "Strict mode");
-        row("SET hive.exec.max.dynamic.partitions=1; INSERT INTO people VALUES ('a', 'x'), ('b', 'y')", "more than 1 partition");
+        row("CREATE TABLE b (k BINARY) CLUSTERED BY (k) INTO 2 BUCKETS TBLPROPERTIES "
+            "('bucketing_version'='2')",
+            "binary");
+        row("CREATE EXTERNAL TABLE e (k INT) LOCATION 'hdfs://host/data'",
+            "hdfs:// paths are not supported");
+        row("SET hive.exec.dynamic.partition.mode=strict; INSERT INTO people VALUES ('a', 'x')",
+            "Strict mode");
+        row("SET hive.exec.max.dynamic.partitions=1; INSERT INTO people VALUES ('a', 'x'), ('b', "
+            "'y')",
+            "more than 1 partition");
         row("SET bucketscope.thread=2", "Did you mean bucketscope.threads?");
     }
 
@@ -151,8 +172,10 @@ private Q_SLOTS:
     {
         TestWarehouse warehouse;
         writeFile(warehouse.path("../fine"), "2024-03-01 10:20:30.123456789\n");
-        QCOMPARE(warehouse.rows(fmt::format("CREATE TABLE t (ts TIMESTAMP); LOAD DATA INPATH '{}' INTO TABLE t; SELECT * FROM t",
-                                            warehouse.path("../fine"))), "2024-03-01 10:20:30.123456");
+        QCOMPARE(warehouse.rows(fmt::format("CREATE TABLE t (ts TIMESTAMP); LOAD DATA INPATH '{}' "
+                                            "INTO TABLE t; SELECT * FROM t",
+                                            warehouse.path("../fine"))),
+                 "2024-03-01 10:20:30.123456");
         VERIFY_CONTAINS(warehouse.last().notes.at(0).c_str(), "finer than a microsecond");
         VERIFY_CONTAINS(warehouse.error("INSERT OVERWRITE TABLE t SELECT * FROM t"), "STRING");
     }
