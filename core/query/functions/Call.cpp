@@ -7,13 +7,6 @@
 namespace bucketscope::functions {
 namespace {
 
-std::optional<Date> leadingDate(Text text)
-{
-    text = trimmed(text);
-    const auto days = parse::date(text.substr(0, text.find_first_not_of("0123456789-")));
-    return days ? std::optional(Date{*days}) : std::nullopt;
-}
-
 Status checkConstant(const Call& call, size_t argument, Text what)
 {
     const Expression& value = *call.arguments[argument];
@@ -23,6 +16,13 @@ Status checkConstant(const Call& call, size_t argument, Text what)
 }
 
 } // namespace
+
+std::optional<Date> leadingDate(Text text)
+{
+    text = trimmed(text);
+    const auto days = parse::date(text.substr(0, text.find_first_not_of("0123456789-")));
+    return days ? std::optional(Date{*days}) : std::nullopt;
+}
 
 Status Call::convert(size_t argument, const Type& to)
 {

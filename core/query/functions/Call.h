@@ -72,6 +72,9 @@ Binder byRow(Function function, std::vector<Text> defaults = {})
                          rowKernel(function), std::move(defaults));
 }
 
+/// The date that the text starts with.
+std::optional<Date> leadingDate(Text text);
+
 /// The type in which an argument takes part in arithmetic: its own, or double for text and NULL.
 Result<Type> numberType(const Call& call, size_t argument);
 

@@ -12,10 +12,20 @@ Definitions arithmetic();
 Definitions collections();
 Definitions comparisons();
 Definitions conditionals();
+Definitions dates();
+Definitions documents();
+Definitions encodings();
+Definitions formatting();
+Definitions intervals();
+Definitions mathematics();
 Definitions patterns();
+Definitions roundings();
 Definitions sampling();
+Definitions searches();
 Definitions strings();
+Definitions timeFormats();
 
+AggregateDefinitions statistics();
 AggregateDefinitions totals();
 
 /// Hive's `=` on values of one type.
@@ -24,9 +34,15 @@ Result<Datum> equalValues(const Datum& a, const Datum& b);
 /// compare text and numbers as text.
 Status castForComparison(Expressions& operands, bool matching = false);
 
+/// The present, as a constant.
+ExpressionPtr now();
+/// A day that the month lacks becomes its last.
+std::optional<Date> addMonths(Date date, int64_t months);
+
 /// Whether it is an INTERVAL, which has no value of its own.
 bool isInterval(const Expression& expression);
-/// `+` or `-` of which one side is an INTERVAL.
+Status misplacedInterval();
+/// A call that has an INTERVAL among its arguments, which only `+` and `-` may have.
 Result<ExpressionPtr> bindShiftedMoment(Call& call);
 
 } // namespace bucketscope::functions

@@ -75,9 +75,19 @@ Functions makeTable()
     add(all, "Conditions", Scalar, conditionals());
     add(all, "Text", Scalar, strings());
     add(all, "Text", Scalar, patterns());
+    add(all, "Numbers", Scalar, roundings());
+    add(all, "Numbers", Scalar, mathematics());
+    add(all, "Text", Scalar, searches());
+    add(all, "Text", Scalar, formatting());
+    add(all, "Text", Scalar, documents());
+    add(all, "Encodings and digests", Scalar, encodings());
+    add(all, "Dates", Scalar, dates());
+    add(all, "Dates", Scalar, timeFormats());
+    add(all, "Dates", Scalar, intervals());
     add(all, "Arrays, maps and structs", Scalar, collections());
     add(all, "Buckets and samples", Scalar, sampling());
     add(all, "Aggregates", Aggregate, totals());
+    add(all, "Aggregates", Aggregate, statistics());
     add(all, "Windows", Window, windowFunctions);
     add(all, "Rows from collections", Table, tableFunctions);
     add(all, "Session", Scalar, sessionFunctions);
@@ -143,6 +153,8 @@ Result<ExpressionPtr> makeCall(std::string_view name, std::vector<ExpressionPtr>
     ARROW_ASSIGN_OR_RAISE(const Function* function, lookUp(call));
     if (!function->bind)
         return fail("{} cannot be used here: it does not work on one row at a time", call.name);
+    if (std::ranges::any_of(call.arguments, [](const auto& part) { return isInterval(*part); }))
+        return bindShiftedMoment(call);
     return function->bind(call);
 }
 

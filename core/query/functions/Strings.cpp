@@ -88,8 +88,12 @@ void appendParts(std::string& whole, const arrow::Array& parts, int64_t row, Tex
         return;
     }
     const auto [begin, end] = Reader<Items>(*parts.data())[row];
-    for (int32_t item = begin; item < end; ++item)
-        appendParts(whole, *static_cast<const arrow::ListArray&>(parts).values(), item, separator);
+    const arrow::Array& items = *static_cast<const arrow::ListArray&>(parts).values();
+    for (int32_t item = begin; item < end; ++item) {
+        // Hive leaves out a NULL argument, but spells out a NULL item.
+        whole += items.IsNull(item) ? "null" : Reader<Text>(*items.data())[item];
+        whole += separator;
+    }
 }
 
 Result<Datum> joinParts(const Datums& values, const CallContext& context)
@@ -221,7 +225,7 @@ Definitions strings()
          byRow(upToDelimiter)},
         {"concat", "text, ...", "The texts joined, as by ||; NULL if any is.", bindConcat},
         {"concat_ws", "separator, text, ...",
-         "The texts, or arrays of texts, joined by the separator; NULLs are left out.",
+         "The texts, or arrays of texts, joined by the separator; NULL arguments are left out.",
          bindConcatWs},
         {"upper ucase", "text", "The text in upper case.", byRow(toUpper)},
         {"lower lcase", "text", "The text in lower case.", byRow(toLower)},
