@@ -11,8 +11,14 @@
 namespace bucketscope {
 namespace {
 
-Status checkDefinition(const TableDefinition& definition)
+/// The definition as the table will have it, if it can work.
+Result<TableDefinition> accepted(TableDefinition definition)
 {
+    // OpenCSVSerde makes every column a string, whatever was declared.
+    for (Column& column : definition.columns) {
+        if (definition.format == FileFormat::OpenCsv)
+            column.type = {TypeKind::String};
+    }
     ARROW_RETURN_NOT_OK(definition.validate());
     for (const int index : definition.bucketIndices()) {
         const Column& key = definition.columns[index];
@@ -21,7 +27,8 @@ Status checkDefinition(const TableDefinition& definition)
     }
     if (definition.property("transactional").value_or("false") == "true")
         return fail("Transactional (ACID) tables are not supported. Leave out 'transactional'.");
-    return checkFormatSettings(definition);
+    ARROW_RETURN_NOT_OK(checkFormatSettings(definition));
+    return definition;
 }
 
 /// The location to store: none when the data lies in the table's home.
@@ -128,7 +135,7 @@ Result<Transaction::Ptr> Transaction::edit(const Warehouse& warehouse, const Tab
 Result<Transaction::Ptr> Transaction::create(const Warehouse& warehouse, const TableName& name,
                                              TableDefinition definition, const Job& job)
 {
-    ARROW_RETURN_NOT_OK(checkDefinition(definition));
+    ARROW_ASSIGN_OR_RAISE(definition, accepted(std::move(definition)));
     ARROW_RETURN_NOT_OK(checkNameIsFree(warehouse, name, false));
     ARROW_ASSIGN_OR_RAISE(definition.location, storedLocation(warehouse, name, definition));
     const bool holdsData = definition.location.empty();
@@ -171,9 +178,8 @@ Status Transaction::checkWritable(const std::string& partition) const
 
 Status Transaction::redefine(const TableDefinition& definition, bool rereadFiles)
 {
-    ARROW_RETURN_NOT_OK(checkDefinition(definition));
     const std::string location = m_stored.file.definition.location;
-    m_stored.file.definition = definition;
+    ARROW_ASSIGN_OR_RAISE(m_stored.file.definition, accepted(definition));
     m_stored.file.definition.location = location;
     if (rereadFiles)
         m_stored.file.files.clear();

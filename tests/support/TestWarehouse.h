@@ -7,10 +7,16 @@
 
 namespace bucketscope::testing {
 
+/// Nothing in a test loses power, and waiting for the disk would be most of its time.
+class UnsyncedStorage : public Storage {
+public:
+    Status sync(const std::string& /*path*/) override { return Status::OK(); }
+};
+
 /// A session on a warehouse in a temporary folder.
 class TestWarehouse {
 public:
-    explicit TestWarehouse(StoragePtr storage = std::make_shared<Storage>());
+    explicit TestWarehouse(StoragePtr storage = std::make_shared<UnsyncedStorage>());
 
     /// A path in the warehouse, or beside it when it starts with "../".
     std::string path(std::string_view relative = "") const;

@@ -4,8 +4,6 @@
 #include "core/query/bind/ExpressionBinder.h"
 #include "core/query/expression/Cast.h"
 
-#include <arrow/scalar.h>
-
 namespace bucketscope {
 namespace {
 
@@ -24,11 +22,6 @@ Status widen(std::vector<Type>& types, const Expressions& values)
                                               commonType(types[i], values[i]->type)));
     }
     return Status::OK();
-}
-
-bool isNullConstant(const ExpressionPtr& value)
-{
-    return value->isConstant() && !value->value->is_valid;
 }
 
 /// Hive passes VALUES through text, so a number bound for a text column stays as it was typed.
@@ -121,12 +114,7 @@ Result<Node> Binder::bindValues(const sql::Values& values, std::vector<Type> typ
     for (size_t row = 0; row < step.rows.size(); ++row) {
         for (size_t i = 0; i < width; ++i) {
             ExpressionPtr& cell = step.rows[row][i];
-            ARROW_ASSIGN_OR_RAISE(const ExpressionPtr cast,
-                                  sql::at(values.rows[row][i].span, makeCast(cell, types[i])));
-            // A constant is cast before the statement runs, where no tally sees it.
-            if (isNullConstant(cast) && !isNullConstant(cell))
-                ++m_context.job.tally->nullified;
-            cell = cast;
+            ARROW_ASSIGN_OR_RAISE(cell, sql::at(values.rows[row][i].span, makeCast(cell, types[i])));
         }
     }
     Node node{std::move(step)};

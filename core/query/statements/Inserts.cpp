@@ -166,8 +166,10 @@ Status StatementRunner::createAsSelect(const TableName& name, const sql::CreateT
         if (column.type.is(TypeKind::Void))
             column.type = given[*index].type;
     }
-    ARROW_RETURN_NOT_OK(arrange(query, given, definition.allColumns()));
-    const RowSource rows = [&](const TableSnapshot&) { return start(std::move(query), true); };
+    const RowSource rows = [&](const TableSnapshot& table) -> Result<Pieces> {
+        ARROW_RETURN_NOT_OK(arrange(query, given, table.definition->allColumns()));
+        return start(std::move(query), true);
+    };
     const WriteOptions options{true, {}, true, m_context.settings.maxPartitions};
     ARROW_ASSIGN_OR_RAISE(const WriteSummary summary,
                           createTable(m_warehouse, name, definition, rows, options, m_job));

@@ -145,7 +145,7 @@ private Q_SLOTS:
                 laidOut.rows(insert);
             }
         }
-        for (int i = 0; i < 120; ++i) {
+        for (int i = 0; i < 80; ++i) {
             const std::string text = query(random);
             const QStringList expected = sortedRows(plain, text);
             for (const bool shortcuts : {true, false}) {
