@@ -1,4 +1,255 @@
-int main()
+#include "app/cli/Commands.h"
+#include "app/cli/Console.h"
+#include "core/base/Text.h"
+#include "core/sql/Parser.h"
+
+#include <CLI/CLI.hpp>
+
+using namespace bucketscope;
+using namespace bucketscope::cli;
+
+namespace {
+
+using Texts = std::vector<std::string>;
+
+/// An option whose value is one of a few words.
+template <typename T, typename Target>
+CLI::Option* addChoice(CLI::App& command, const std::string& name, Target& target,
+                       const std::vector<std::pair<std::string, T>>& choices,
+                       const std::string& help)
 {
-    return 2;
+    Texts words(choices.size());
+    std::ranges::transform(choices, words.begin(), &std::pair<std::string, T>::first);
+    const auto choose = [&target, name, choices, words](const std::string& word) {
+        const auto found = std::ranges::find(words, lowerCase(word));
+        if (found == words.end())
+            throw CLI::ValidationError(name,
+                                       fmt::format("{} is none of {}", word, joined(words, " ")));
+        target = choices[found - words.begin()].second;
+    };
+    return command.add_option_function<std::string>(name, choose, help)
+        ->type_name(joined(words, "|"));
+}
+
+template <typename Target>
+void addSeparator(CLI::App& command, Target& target, const std::string& help)
+{
+    addChoice<char>(command, "--separator", target,
+                    {{"comma", ','},
+                     {"semicolon", ';'},
+                     {"tab", '\t'},
+                     {"bar", '|'},
+                     {"space", ' '},
+                     {",", ','},
+                     {";", ';'},
+                     {"\\t", '\t'},
+                     {"\t", '\t'},
+                     {"|", '|'}},
+                    help)
+        ->type_name("comma|semicolon|tab|bar");
+}
+
+/// An option that may be given many times, as `form`: two parts with `=` between them.
+void addPairs(CLI::App& command, const std::string& name, const std::string& form,
+              const std::string& help,
+              const std::function<Status(const std::string&, const std::string&)>& use)
+{
+    const auto split = [name, form, use](const Texts& pairs) {
+        for (const std::string& pair : pairs) {
+            const size_t equals = pair.find('=');
+            const Status status = equals == std::string::npos || equals + 1 == pair.size()
+                                      ? fail("expected {}, but found {}", form, pair)
+                                      : use(pair.substr(0, equals), pair.substr(equals + 1));
+            if (!status.ok())
+                throw CLI::ValidationError(name, status.message());
+        }
+    };
+    command.add_option_function<Texts>(name, split, help)->type_name(form)->allow_extra_args(false);
+}
+
+CLI::Option* addColumns(CLI::App& command, const std::string& name, Texts& target,
+                        const std::string& help)
+{
+    return command.add_option(name, target, help)
+        ->type_name("A,B")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+}
+
+CLI::Option* addWarehouse(CLI::App& command, std::string& target)
+{
+    // An empty name is what an unset shell variable gives.
+    return command.add_option("-w,--warehouse", target, "The warehouse; created if missing")
+        ->type_name("FOLDER")
+        ->check([](const std::string& folder) { return folder.empty() ? "names no folder" : ""; });
+}
+
+CLI::App* addSql(CLI::App& app, SqlCall& call)
+{
+    CLI::App& sql = *app.add_subcommand("sql", "Run HiveQL");
+    addWarehouse(sql, call.warehouse);
+    addPairs(sql, "-t,--attach", "NAME=FOLDER", "Attach a table's folder, read-only",
+             [&call](const std::string& name, const std::string& folder) {
+                 call.attached.emplace_back(lowerCase(name), folder);
+                 return checkObjectName("table", lowerCase(name));
+             });
+    auto* script = sql.add_option("-e,--execute", call.script, "The statements")->type_name("SQL");
+    sql.add_option("-f,--file", call.scriptFile, "A script; - is the standard input")
+        ->type_name("FILE")
+        ->excludes(script);
+    addChoice<ResultFormat>(
+        sql, "--format", call.format,
+        {{"table", ResultFormat::Table},
+         {"tsv", ResultFormat::Tsv},
+         {"csv", ResultFormat::Csv},
+         {"jsonl", ResultFormat::Jsonl}},
+        "Default: table on a terminal, csv or jsonl for a FILE so named, else tsv");
+    sql.add_option("-o,--output", call.output, "Write the rows here, whole or not at all")
+        ->type_name("FILE");
+    sql.add_flag("--stats", call.stats, "A JSON line on stderr for each statement");
+    addSeparator(sql, call.csv.separator, "CSV: between the fields");
+    sql.add_flag_callback("--no-header", [&call] { call.csv.header = false; }, "CSV: no header");
+    sql.add_flag("--bom", call.csv.byteOrderMark, "CSV: start with a byte order mark, for Excel");
+    sql.add_flag("--exact", call.csv.exact, "CSV: leave text that looks like a formula as it is");
+    sql.callback([&call, script] {
+        if (script->count() == 0 && !call.scriptFile)
+            throw CLI::RequiredError("-e SQL or -f FILE");
+    });
+    return sql.footer(R"(Examples:
+  bucketscope-cli sql -w shop -e 'SELECT * FROM sales TABLESAMPLE(BUCKET 1 OUT OF 8)' -o sample.csv
+  bucketscope-cli sql -t s=shop/sales -e 'SELECT count(*) FROM s' --stats
+  bucketscope-cli sql -w shop -f tutorial.hql)");
+}
+
+void addLayoutOptions(CLI::App& command, ImportRequest& request, CLI::Option* append)
+{
+    auto* key = addColumns(command, "--cluster-by", request.clusterBy, "The bucket key");
+    auto* buckets = command.add_option("--buckets", request.buckets, "The number of buckets")
+                        ->option_text("N")
+                        ->check(CLI::Range(1, TableDefinition::maxBuckets));
+    key->needs(buckets);
+    buckets->needs(key);
+    for (CLI::Option* option :
+         {key,
+          addColumns(command, "--sort-by", request.sortBy, "The order in each bucket")->needs(key),
+          addColumns(command, "--partition-by", request.partitionBy, "A folder for each value"),
+          addChoice<HashScheme>(command, "--hash", request.hash,
+                                {{"hive1", HashScheme::Hive1},
+                                 {"hive2", HashScheme::Hive2},
+                                 {"spark", HashScheme::Spark}},
+                                "Default: hive1"),
+          addChoice<FileFormat>(command, "--stored-as", request.format,
+                                {{"parquet", FileFormat::Parquet},
+                                 {"orc", FileFormat::Orc},
+                                 {"textfile", FileFormat::Text}},
+                                "Default: parquet")})
+        option->excludes(append);
+}
+
+void addReadingOptions(CLI::App& command, CsvOptions& csv)
+{
+    command
+        .add_option("--encoding", csv.encoding, "Such as windows-1252 or UTF-16. Default: UTF-8")
+        ->type_name("NAME");
+    addSeparator(command, csv.separator, "Between the fields");
+    command.add_option("--skip-lines", csv.skipLines, "Title lines above the header")
+        ->option_text("N")
+        ->check(CLI::NonNegativeNumber);
+    auto* header = command.add_flag_callback(
+        "--header", [&csv] { csv.header = true; }, "The first row holds the names");
+    command
+        .add_flag_callback(
+            "--no-header", [&csv] { csv.header = false; }, "The first row is data")
+        ->excludes(header);
+    addChoice<char>(command, "--decimal", csv.decimalMark,
+                    {{"point", '.'}, {"comma", ','}, {".", '.'}, {",", ','}},
+                    "What stands before a fraction")
+        ->type_name("point|comma");
+    addChoice<DateOrder>(command, "--date-order", csv.dateOrder,
+                         {{"dmy", DateOrder::DayFirst}, {"mdy", DateOrder::MonthFirst}},
+                         "What 03/04/2025 means");
+    command.add_option("--null", csv.nullTexts, "A text that means NULL, such as NA")
+        ->type_name("TEXT")
+        ->allow_extra_args(false);
+    command.add_flag("--keep-empty-rows", csv.keepEmptyRows,
+                     "Read bare separators as a row of NULLs");
+}
+
+CLI::App* addImport(CLI::App& app, ImportCall& call)
+{
+    ImportRequest& request = call.request;
+    CLI::App& command = *app.add_subcommand("import", "Load a CSV file into a table");
+    command.add_option("FILE", request.path, "CSV, plain or gzip")->type_name("")->required();
+    addWarehouse(command, call.warehouse)->required();
+    const auto nameTable = [&request](const std::string& text) {
+        const size_t dot = text.find('.');
+        request.table = {dot == std::string::npos ? "" : lowerCase(text.substr(0, dot)),
+                         lowerCase(text.substr(dot + 1))};
+    };
+    command.add_option_function<std::string>("--table", nameTable, "The table to create")
+        ->type_name("[DATABASE.]NAME")
+        ->required();
+    addLayoutOptions(command, request,
+                     command.add_flag("--append", request.append, "Add to a table that exists"));
+    addPairs(command, "--type", "COLUMN=TYPE", "A column's type, in place of the one found",
+             [&request](const std::string& name, const std::string& type) {
+                 return sql::parseType(type).Value(&request.types[name]);
+             });
+    addReadingOptions(command, request.csv);
+    return command.footer(R"(What is not given is found from the file. Examples:
+  bucketscope-cli import sales.csv -w shop --table sales --cluster-by customer_id --buckets 8
+  bucketscope-cli import march.csv.gz -w shop --table sales --append --date-order dmy)");
+}
+
+void addInspect(CLI::App& app, InspectCall& call)
+{
+    CLI::App& command = *app.add_subcommand("inspect", "List a table's layout, files and rows");
+    command.add_option("FOLDER", call.folder, "A table's folder")->type_name("")->required();
+    command
+        .add_option("--ddl", call.ddlFile, "The CREATE TABLE of a folder that Hive or Spark wrote")
+        ->type_name("FILE");
+    command.add_flag("--json", call.json, "Print one JSON object");
+    command.footer(R"(Examples:
+  bucketscope-cli inspect shop/sales
+  bucketscope-cli inspect /data/orders --ddl orders.ddl --json)");
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    CLI::App app("Hive-style warehouses, with no cluster: import, bucket, sample and export.",
+                 "bucketscope-cli");
+    app.set_version_flag("--version", "bucketscope-cli " BUCKETSCOPE_VERSION);
+    app.get_formatter()->enable_footer_formatting(false);
+    app.get_formatter()->column_width(38);
+    app.require_subcommand(0, 1);
+    SqlCall sqlCall;
+    ImportCall importCall;
+    InspectCall inspectCall;
+    const CLI::App* sql = addSql(app, sqlCall);
+    const CLI::App* import = addImport(app, importCall);
+    addInspect(app, inspectCall);
+    app.footer(R"(Each command has its own --help. Examples:
+  bucketscope-cli import sales.csv -w shop --table sales --cluster-by id --buckets 8
+  bucketscope-cli inspect shop/sales
+  bucketscope-cli sql -w shop -e 'SELECT * FROM sales TABLESAMPLE(BUCKET 1 OUT OF 8)'
+
+Exit status: 0 fine, 1 an error, 2 a wrong call.)");
+
+    try {
+        app.parse(argc, argv);
+        if (app.get_subcommands().empty())
+            throw CLI::RequiredError("A command (sql, import or inspect)");
+        const Status status = *sql ? run(sqlCall) : *import ? run(importCall) : run(inspectCall);
+        if (status.ok())
+            return 0;
+        tell(status.IsCancelled() ? "Cancelled. The unfinished work changed nothing."
+                                  : "Error: " + status.message());
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    } catch (const std::exception& error) {
+        tell(fmt::format("Error: {}", error.what()));
+    }
+    return 1;
 }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/transfer/Export.h"
+#include "core/transfer/Import.h"
+
+/// What each command was asked, with its arguments already checked, and the call that runs it.
+namespace bucketscope::cli {
+
+struct SqlCall {
+    std::string warehouse;
+    std::vector<std::pair<std::string, std::string>> attached; ///< Names and folders.
+    std::string script;
+    std::optional<std::string> scriptFile;
+    std::optional<ResultFormat> format;
+    ExportOptions csv;
+    std::optional<std::string> output;
+    bool stats = false;
+};
+
+struct ImportCall {
+    std::string warehouse;
+    ImportRequest request;
+};
+
+struct InspectCall {
+    std::string folder;
+    std::optional<std::string> ddlFile;
+    bool json = false;
+};
+
+Status run(const SqlCall& call);
+Status run(const ImportCall& call);
+Status run(const InspectCall& call);
+
+} // namespace bucketscope::cli
