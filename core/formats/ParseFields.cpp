@@ -5,6 +5,9 @@
 
 #include <arrow/array/util.h>
 #include <arrow/util/bit_util.h>
+#include <arrow/util/bitmap_ops.h>
+
+#include <algorithm>
 
 namespace bucketscope {
 namespace {
@@ -12,54 +15,53 @@ namespace {
 using Fields = std::span<const Field>;
 using BufferPtr = std::shared_ptr<arrow::Buffer>;
 
-/// Costs nothing until the first NULL.
-class NullMarks {
-public:
-    explicit NullMarks(int64_t rows) : m_rows(rows) {}
+Result<BufferPtr> allSet(int64_t bits)
+{
+    ARROW_ASSIGN_OR_RAISE(BufferPtr bitmap, arrow::AllocateBitmap(bits));
+    std::memset(bitmap->mutable_data(), 0xFF, bitmap->size());
+    return bitmap;
+}
 
-    Status mark(int64_t row)
-    {
-        if (m_validity.nulls++ == 0) {
-            ARROW_ASSIGN_OR_RAISE(m_validity.bits, arrow::AllocateBitmap(m_rows));
-            std::memset(m_validity.bits->mutable_data(), 0xFF, m_validity.bits->size());
-        }
-        arrow::bit_util::ClearBit(m_validity.bits->mutable_data(), row);
-        return Status::OK();
+/// Flattened, because an optional that a call returns through memory stalls the loop.
+template <typename T, typename Parse>
+[[gnu::flatten, gnu::noinline]] void parseInto(Fields fields, Parse parseOne, uint8_t* values,
+                                               uint8_t* validity)
+{
+    for (int64_t row = 0; row < std::ssize(fields); ++row) {
+        const Field field = fields[row];
+        const std::optional<T> value = field.empty() ? std::nullopt : parseOne(field);
+        if constexpr (std::is_same_v<T, bool>)
+            arrow::bit_util::SetBitTo(values, row, value.value_or(false));
+        else
+            reinterpret_cast<T*>(values)[row] = value.value_or(T());
+        if (!value) [[unlikely]]
+            arrow::bit_util::ClearBit(validity, row);
     }
-    const Validity& validity() const { return m_validity; }
+}
 
-private:
-    int64_t m_rows;
-    Validity m_validity;
-};
+ArrayPtr finishFixed(Fields fields, const Type& type, const BufferPtr& values,
+                     const BufferPtr& validity, Tally& tally)
+{
+    const int64_t rows = std::ssize(fields);
+    const int64_t nulls = rows - arrow::internal::CountSetBits(validity->data(), 0, rows);
+    if (nulls > 0)
+        tally.nullified += nulls - std::ranges::count_if(fields, &Field::empty);
+    return arrow::MakeArray(
+        arrow::ArrayData::Make(type.toArrow(), rows, {validity, values}, nulls));
+}
 
 template <typename Parse>
 Result<ArrayPtr> parseFixed(Fields fields, const Type& type, Tally& tally, Parse parseOne)
 {
     using T = decltype(parseOne(Field()))::value_type;
-    constexpr bool isBit = std::is_same_v<T, bool>;
     const int64_t rows = std::ssize(fields);
-    ARROW_ASSIGN_OR_RAISE(const BufferPtr buffer,
-                          isBit ? arrow::AllocateEmptyBitmap(rows)
-                                : Result<BufferPtr>(arrow::AllocateBuffer(rows * sizeof(T))));
-    uint8_t* values = buffer->mutable_data();
-    NullMarks nulls(rows);
-    int64_t bad = 0;
-    for (int64_t row = 0; row < rows; ++row) {
-        const Field field = fields[row];
-        const std::optional<T> value = field.empty() ? std::nullopt : parseOne(field);
-        if constexpr (isBit)
-            arrow::bit_util::SetBitTo(values, row, value.value_or(false));
-        else
-            reinterpret_cast<T*>(values)[row] = value.value_or(T());
-        if (!value) [[unlikely]] {
-            bad += field.empty() ? 0 : 1;
-            ARROW_RETURN_NOT_OK(nulls.mark(row));
-        }
-    }
-    tally.nullified += bad;
-    const auto& [bits, count] = nulls.validity();
-    return arrow::MakeArray(arrow::ArrayData::Make(type.toArrow(), rows, {bits, buffer}, count));
+    ARROW_ASSIGN_OR_RAISE(const BufferPtr validity, allSet(rows));
+    ARROW_ASSIGN_OR_RAISE(const BufferPtr values,
+                          (std::is_same_v<T, bool>
+                               ? allSet(rows)
+                               : Result<BufferPtr>(arrow::AllocateBuffer(rows * sizeof(T)))));
+    parseInto<T>(fields, parseOne, values->mutable_data(), validity->mutable_data());
+    return finishFixed(fields, type, values, validity, tally);
 }
 
 template <typename T>
@@ -84,8 +86,11 @@ Result<ArrayPtr> copyFields(Fields fields)
 {
     const int64_t rows = std::ssize(fields);
     int64_t total = 0;
-    for (const Field field : fields)
+    int64_t nulls = 0;
+    for (const Field field : fields) {
         total += std::ssize(field);
+        nulls += isNull(field) ? 1 : 0;
+    }
     ARROW_RETURN_NOT_OK(checkTextBytes(total));
     ARROW_ASSIGN_OR_RAISE(const BufferPtr offsets, arrow::AllocateBuffer((rows + 1) * 4));
     ARROW_ASSIGN_OR_RAISE(const BufferPtr bytes, arrow::AllocateBuffer(total));
@@ -98,7 +103,7 @@ Result<ArrayPtr> copyFields(Fields fields)
         used += static_cast<int32_t>(field.size());
     }
     *offset = used;
-    ARROW_ASSIGN_OR_RAISE(const Validity validity, validityOf(fields));
+    ARROW_ASSIGN_OR_RAISE(const Validity validity, nulls == 0 ? Validity() : validityOf(fields));
     return std::make_shared<arrow::StringArray>(rows, offsets, bytes, validity.bits,
                                                 validity.nulls);
 }
@@ -125,12 +130,15 @@ Result<ArrayPtr> parseBinaries(Fields fields, const Type& type, BinaryText binar
 
 Result<Validity> validityOf(Fields fields)
 {
-    NullMarks nulls(std::ssize(fields));
+    Validity validity;
+    ARROW_ASSIGN_OR_RAISE(validity.bits, allSet(std::ssize(fields)));
     for (int64_t row = 0; row < std::ssize(fields); ++row) {
-        if (isNull(fields[row]))
-            ARROW_RETURN_NOT_OK(nulls.mark(row));
+        if (isNull(fields[row])) {
+            arrow::bit_util::ClearBit(validity.bits->mutable_data(), row);
+            ++validity.nulls;
+        }
     }
-    return nulls.validity();
+    return validity.nulls == 0 ? Validity() : validity;
 }
 
 Result<ArrayPtr> parseFields(Fields fields, const Type& type, Tally& tally, BinaryText binary)

@@ -109,11 +109,36 @@ std::optional<T> floating(std::string_view text)
     return sign * value;
 }
 
-std::optional<int32_t> takeDate(std::string_view& text, Overflow overflow)
+struct DateParts {
+    int year;
+    int month;
+    int day;
+};
+
+[[gnu::always_inline]] inline DateParts takeDateParts(std::string_view& text)
 {
-    const int year = takeNumber(text, 4, 4);
-    const int month = take(text, '-') ? takeNumber(text, 1, 2) : -1;
-    const int day = take(text, '-') ? takeNumber(text, 1, 2) : -1;
+    // Nearly every date has all ten characters, and is then read with no loop.
+    if (text.size() == 10 || (text.size() > 10 && text[10] == ' ')) {
+        bool allDigits = true;
+        const auto pairAt = [&](size_t i) {
+            allDigits = allDigits && isDigit(text[i]) && isDigit(text[i + 1]);
+            return (text[i] - '0') * 10 + text[i + 1] - '0';
+        };
+        const int century = pairAt(0);
+        const DateParts parts{century * 100 + pairAt(2), pairAt(5), pairAt(8)};
+        if (allDigits && text[4] == '-' && text[7] == '-') {
+            text.remove_prefix(10);
+            return parts;
+        }
+    }
+    return {takeNumber(text, 4, 4), take(text, '-') ? takeNumber(text, 1, 2) : -1,
+            take(text, '-') ? takeNumber(text, 1, 2) : -1};
+}
+
+[[gnu::always_inline]] inline std::optional<int32_t> takeDate(std::string_view& text,
+                                                              Overflow overflow)
+{
+    const auto [year, month, day] = takeDateParts(text);
     if (year < 0 || month < 1 || month > 12 || day < 1 || day > 31)
         return std::nullopt;
     const auto civil = std::chrono::year(year) / month / day;
@@ -193,10 +218,10 @@ std::optional<bool> boolean(std::string_view text)
     return spells("false") ? std::optional(false) : std::nullopt;
 }
 
-std::optional<int32_t> date(std::string_view text, Overflow overflow)
+int32_t detail::daysOf(std::string_view text, Overflow overflow)
 {
     const auto days = takeDate(text, overflow);
-    return text.empty() ? days : std::nullopt;
+    return text.empty() ? days.value_or(noDate) : noDate;
 }
 
 std::optional<Timestamp> timestamp(std::string_view text, Overflow overflow)

@@ -2,6 +2,8 @@
 
 #include "core/hash/Digits.h"
 
+#include <bit>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,16 +32,43 @@ inline const char* addDigits(const char* at, const char* end, uint64_t& value)
     return at;
 }
 
-inline bool readPlain(std::string_view text, Plain& number)
+/// Four to eight bytes with no sign, all at once in one word. A loop would take a branch that
+/// depends on their number, which the CPU cannot predict.
+[[gnu::always_inline]] inline bool readWord(std::string_view text, Plain& number)
+{
+    constexpr uint64_t eachByte = 0x0101010101010101;
+    uint32_t first = 0;
+    uint32_t last = 0;
+    std::memcpy(&first, text.data(), 4);
+    std::memcpy(&last, text.data() + text.size() - 4, 4);
+    // The last character goes in the highest byte, and zeros lead.
+    const size_t lead = 64 - 8 * text.size();
+    uint64_t word = uint64_t{first ^ 0x30303030U} << lead | uint64_t{last ^ 0x30303030U} << 32;
+    if (const uint64_t others = ((word + 0x76 * eachByte) | word) & 0x80 * eachByte; others != 0) {
+        const int shift = std::countr_zero(others) - 7;
+        if ((others & (others - 1)) != 0 || (word >> shift & 0xFF) != ('.' ^ '0'))
+            return false;
+        word = (word >> shift >> 8 << shift | (word & ((uint64_t{1} << shift) - 1))) << 8;
+        number.scale = 7 - shift / 8;
+    }
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
+    number.digits = (word * 10'000 + (word >> 32)) & 0xFFFFFFFF;
+    return true;
+}
+
+[[gnu::always_inline]] inline bool readPlain(std::string_view text, Plain& number)
 {
     if (text.empty() || text.size() > 18)
         return false;
     number.negative = text.front() == '-';
-    const char* start = text.data() + (number.negative ? 1 : 0);
+    text.remove_prefix(number.negative ? 1 : 0);
+    if (text.size() >= 4 && text.size() <= 8)
+        return readWord(text, number);
     const char* end = text.data() + text.size();
-    const char* point = addDigits(start, end, number.digits);
-    if (point == start || point == end)
-        return point != start;
+    const char* point = addDigits(text.data(), end, number.digits);
+    if (point == text.data() || point == end)
+        return point != text.data();
     number.scale = static_cast<int>(end - point - 1);
     return *point == '.' && addDigits(point + 1, end, number.digits) == end;
 }
@@ -94,8 +123,17 @@ std::optional<bool> boolean(std::string_view text);
 /// What becomes of February 30 or of 25 o'clock. Hive rolls them over into the next month or day.
 enum class Overflow { RollOver, Refuse };
 
+namespace detail {
+constexpr int32_t noDate = INT32_MIN;
+int32_t daysOf(std::string_view text, Overflow overflow);
+} // namespace detail
+
 /// `yyyy-m-d`, as days since 1970.
-std::optional<int32_t> date(std::string_view text, Overflow overflow = Overflow::RollOver);
+inline std::optional<int32_t> date(std::string_view text, Overflow overflow = Overflow::RollOver)
+{
+    const int32_t days = detail::daysOf(text, overflow);
+    return days == detail::noDate ? std::nullopt : std::optional(days);
+}
 
 struct Timestamp {
     int64_t micros = 0;

@@ -45,8 +45,8 @@ orc::WriterOptions optionsFor(Compression compression)
     orc::WriterOptions options;
     options.setCompression(kinds[static_cast<size_t>(compression)]);
     options.setUseTightNumericVector(true);
-    // Any rows at all fill a stripe, so each add() ends one.
-    options.setStripeSize(1);
+    // A stripe is then always full, so each add() ends one.
+    options.setStripeSize(0);
     // Each of a writer's many streams keeps buffers of these sizes.
     options.setMemoryBlockSize(4 << 10);
     options.setOutputBufferCapacity(4 << 10);

@@ -140,7 +140,7 @@ Status LineReader::fill()
     const int64_t kept = m_end - m_begin;
     if (kept > maxLineBytes + 1)
         return lineTooLong();
-    const int64_t wanted = std::max(m_options.runBytes, kept);
+    const int64_t wanted = std::min(std::max(m_options.runBytes, kept), maxLineBytes + 2 - kept);
     if (!m_buffer) {
         ARROW_ASSIGN_OR_RAISE(m_buffer, arrow::AllocateResizableBuffer(0));
     }

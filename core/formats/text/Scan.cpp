@@ -93,12 +93,16 @@ int64_t markFieldsIn(std::string_view text, char delimiter, std::optional<char> 
             delimiters &= ~escapedBy(matches(bytes, *escape), escapeCarry);
         const uint64_t all = (delimiters | returns | feeds) & inside;
         writePositions(all, static_cast<int32_t>(at), marks + count);
-        for (uint64_t ends = (returns | feeds) & inside; ends != 0; ends &= ends - 1) {
-            const uint64_t bit = ends & -ends;
-            const int32_t mark = count + std::popcount(all & (bit - 1));
-            *line = {before, mark};
-            line += (secondHalves & bit) == 0 ? 1 : 0;
-            before = mark;
+        // Two at a time, whether or not they are there, for the same reason as in writePositions().
+        for (uint64_t ends = (returns | feeds) & inside; ends != 0;) {
+            HWY_UNROLL(2)
+            for (int i = 0; i < 2; ++i, ends &= ends - 1) {
+                const uint64_t bit = ends & -ends;
+                const int32_t mark = count + std::popcount(all & (bit - 1));
+                *line = {before, mark};
+                line += (bit & ~secondHalves) != 0 ? 1 : 0;
+                before += (mark - before) & -static_cast<int32_t>(bit != 0);
+            }
         }
         count += std::popcount(all);
     }
