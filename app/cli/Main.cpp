@@ -143,7 +143,7 @@ void addLayoutOptions(CLI::App& command, ImportRequest& request, CLI::Option* ap
                                  {"orc", FileFormat::Orc},
                                  {"textfile", FileFormat::Text}},
                                 "Default: parquet")})
-        option->excludes(append);
+        option->excludes(append)->option_text(option->get_type_name());
 }
 
 void addReadingOptions(CLI::App& command, CsvOptions& csv)
@@ -190,7 +190,8 @@ CLI::App* addImport(CLI::App& app, ImportCall& call)
         ->type_name("[DATABASE.]NAME")
         ->required();
     addLayoutOptions(command, request,
-                     command.add_flag("--append", request.append, "Add to a table that exists"));
+                     command.add_flag("--append", request.append, "Add to a table that exists")
+                         ->option_text(" "));
     addPairs(command, "--type", "COLUMN=TYPE", "A column's type, in place of the one found",
              [&request](const std::string& name, const std::string& type) {
                  return sql::parseType(type).Value(&request.types[name]);

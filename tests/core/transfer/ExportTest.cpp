@@ -1,0 +1,121 @@
+#include "core/transfer/Export.h"
+
+#include "core/formats/ParseFields.h"
+#include "tests/support/Testing.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+
+using namespace bucketscope;
+using namespace bucketscope::testing;
+
+namespace {
+
+const Schema schema = {{"=name", {TypeKind::String}}, {"n", Type::decimal(5, 2)}};
+
+/// A piece for each row.
+Pieces rowsOf(const std::vector<std::array<Field, 2>>& rows, Tally& tally,
+              const Schema& types = schema)
+{
+    Pieces pieces;
+    for (const auto& row : rows) {
+        pieces.push_back(
+            streamOf({makeBatch({must(parseFields({&row[0], 1}, types[0].type, tally)),
+                                 must(parseFields({&row[1], 1}, types[1].type, tally))},
+                                1)}));
+    }
+    return pieces;
+}
+
+ResultSetPtr resultOf(const std::vector<std::array<Field, 2>>& rows, const Schema& types = schema)
+{
+    const Job job;
+    return must(ResultSet::collect(std::make_shared<Storage>(), types,
+                                   rowsOf(rows, *job.tally, types), job));
+}
+
+std::string encoded(const ResultSet& result, ResultFormat format)
+{
+    std::string text;
+    const auto append = [&](std::string_view part) {
+        text += part;
+        return Status::OK();
+    };
+    must(writeResult(result.schema(), result.pieces(), format, {}, append, {}));
+    return text;
+}
+
+struct FailingDisk : Storage {
+    Status sync(const std::string&) override { return Status::IOError("disk full"); }
+};
+
+} // namespace
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void neutralizesFormulasAndNothingElse()
+    {
+        const QTemporaryDir scratch;
+        const auto path = scratch.filePath("out.csv").toStdString();
+        const auto storage = std::make_shared<Storage>();
+        const auto result = resultOf({{"=1+1", "-1.5"},
+                                      {"-2+3", Field()},
+                                      {"@a,\"b\"", "0"},
+                                      {"-5", "1"},
+                                      {"", "2"},
+                                      {Field(), "3"}});
+
+        const ExportSummary safe = must(exportCsv(storage, *result, path, {}, {}));
+        QCOMPARE(readFile(path), "'=name,n\r\n'=1+1,-1.50\r\n'-2+3,\r\n\"'@a,\"\"b\"\"\",0.00\r\n"
+                                 "-5,1.00\r\n\"\",2.00\r\n,3.00\r\n");
+        QCOMPARE(safe.neutralized, 4);
+        QCOMPARE(safe.rows, 6);
+        QCOMPARE(safe.bytes, std::ssize(readFile(path)));
+
+        QCOMPARE(must(exportCsv(storage, *result, path, {';', false, true, true}, {})).neutralized,
+                 0);
+        QVERIFY(readFile(path).starts_with("\uFEFF=1+1;-1.50\r\n-2+3;\r\n"));
+    }
+
+    void encodesEachFormat()
+    {
+        const auto result = resultOf({{"東京\n", "1"}, {Field(), "-10"}});
+        QCOMPARE(encoded(*result, ResultFormat::Tsv), "東京\n\t1.00\nNULL\t-10.00\n");
+        QCOMPARE(encoded(*result, ResultFormat::Jsonl),
+                 "{\"=name\":\"東京\\n\",\"n\":1.00}\n{\"=name\":null,\"n\":-10.00}\n");
+        QCOMPARE(encoded(*result, ResultFormat::Table), "=name        n\n"
+                                                        "------  ------\n"
+                                                        "東京\\n    1.00\n"
+                                                        "NULL    -10.00\n");
+    }
+
+    void keepsTheOldFileUnlessTheNewOneIsWhole()
+    {
+        const QTemporaryDir scratch;
+        const auto path = scratch.filePath("out.csv").toStdString();
+        const auto storage = std::make_shared<Storage>();
+        const auto result = resultOf({{"a", "1"}});
+        writeFile(path, "old");
+
+        std::stop_source stop;
+        stop.request_stop();
+        QVERIFY(exportCsv(storage, *result, path, {}, {stop.get_token()}).status().IsCancelled());
+        VERIFY_CONTAINS(errorOf(exportCsv(std::make_shared<FailingDisk>(), *result, path, {}, {})),
+                        "disk full");
+        const auto cut = resultOf({{"a", "2024-01-01 00:00:00.123456789"}},
+                                  {schema[0], {"t", {TypeKind::Timestamp}}});
+        VERIFY_CONTAINS(errorOf(exportCsv(storage, *cut, path, {}, {})),
+                        "finer than a microsecond");
+        VERIFY_CONTAINS(errorOf(exportCsv(storage, *result, path + ".d/x.csv", {}, {})),
+                        "no folder");
+
+        QCOMPARE(readFile(path), "old");
+        QCOMPARE(QDir(scratch.path()).entryList(QDir::Files | QDir::Hidden),
+                 QStringList("out.csv"));
+    }
+};
+
+REGISTER_TEST(ExportTest);
+#include "ExportTest.moc"
