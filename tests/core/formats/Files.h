@@ -5,6 +5,8 @@
 
 #include <QTemporaryDir>
 
+#include <random>
+
 namespace bucketscope::testing::files {
 
 /// `columns` is as in a struct type: "id:int,name:string".
@@ -24,6 +26,12 @@ Status writeBatches(const std::string& path, const TableDefinition& table,
 QString printed(const TableDefinition& table, const std::vector<Batch>& batches);
 QString rowsIn(const std::string& path, const TableDefinition& table, int64_t blockBytes = 1 << 30,
                const Job& job = {});
+
+/// The same numbers in every run, so that a failure can be repeated.
+inline std::mt19937_64 seeded(uint64_t seed)
+{
+    return std::mt19937_64(seed);
+}
 
 class Folder {
 public:

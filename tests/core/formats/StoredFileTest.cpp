@@ -7,8 +7,6 @@
 #include <arrow/record_batch.h>
 #include <arrow/scalar.h>
 
-#include <random>
-
 using namespace bucketscope;
 using namespace bucketscope::testing;
 using namespace bucketscope::testing::files;
@@ -125,7 +123,7 @@ private Q_SLOTS:
         const auto text = tableOf(FileFormat::Text, allTypes);
         const Batch few = must(readBatches(sample("hive-text"), text)).at(0);
         const Batch many = must(concatenate(std::vector(30, few)));
-        std::mt19937 random(5);
+        auto random = seeded(5);
         for (const FileFormat format : {FileFormat::Text, FileFormat::Parquet, FileFormat::Orc}) {
             for (const char* compression : {"none", "snappy", "gzip", "zstd"}) {
                 const auto table = tableOf(format, allTypes, {{"compression", compression}});
@@ -204,7 +202,7 @@ private Q_SLOTS:
 
     void namesDamagedFiles()
     {
-        std::mt19937 random(9);
+        auto random = seeded(9);
         for (const FileFormat format : columnarFormats) {
             const auto table = tableOf(format, allTypes);
             const std::string whole = readFile(sample("hive-" + std::string(formatName(format))));

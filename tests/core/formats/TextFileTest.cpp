@@ -6,8 +6,6 @@
 
 #include <QRegularExpression>
 
-#include <random>
-
 using namespace bucketscope;
 using namespace bucketscope::testing;
 using namespace bucketscope::testing::files;
@@ -65,7 +63,7 @@ class TextFileTest : public QObject {
 private Q_SLOTS:
     void givesTheSameRowsHoweverItIsCut()
     {
-        std::mt19937 random(11);
+        auto random = seeded(11);
         for (int round = 0; round < 300; ++round) {
             const std::string alphabet = std::string(",,!!\r\n") + std::string(random() % 60, 'a');
             std::string text(random() % 400, ' ');
@@ -194,7 +192,7 @@ private Q_SLOTS:
 
     void roundTripsAwkwardCsv()
     {
-        std::mt19937 random(3);
+        auto random = seeded(3);
         const QStringList pieces = {"\\\"", "\\\\", ",", " ", "a"};
         QStringList rows = {"[\"x\", null]"};
         for (int i = 0; i < 500; ++i) {

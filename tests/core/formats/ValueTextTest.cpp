@@ -10,7 +10,6 @@
 #include <QTimeZone>
 
 #include <bit>
-#include <random>
 
 using namespace bucketscope;
 using namespace bucketscope::testing;
@@ -69,7 +68,7 @@ private Q_SLOTS:
 
     void readsShortNumbersAsTheGeneralParsersDo()
     {
-        std::mt19937 random(2);
+        auto random = seeded(2);
         constexpr std::string_view alphabet = "01234567890123456789..-/:\xFF";
         for (int i = 0; i < 100'000; ++i) {
             std::string text(1 + random() % 10, ' ');
@@ -93,7 +92,7 @@ private Q_SLOTS:
 
     void agreesWithQtOnRandomValues()
     {
-        std::mt19937_64 random(7);
+        auto random = seeded(7);
         for (int i = 0; i < 5000; ++i) {
             const double number = i % 2 == 0 ? std::bit_cast<double>(random() >> 2)
                                              : static_cast<double>(random() % 100'000'000) / 1000;
