@@ -1,0 +1,155 @@
+#include "core/analysis/Findings.h"
+
+#include "core/base/Text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bucketscope {
+
+namespace {
+
+using Kind = Finding::Kind;
+using Severity = Finding::Severity;
+
+constexpr double skewThreshold = 1.5;
+constexpr double chanceThreshold = 0.001;
+constexpr size_t manyFiles = 100;
+constexpr int64_t smallFileBytes = 1 << 20;
+
+/// Chernoff's bound on the chance of a count this high, when rows fall at random.
+double chanceOfAtLeast(double count, double expected)
+{
+    if (count <= expected)
+        return 1;
+    return expected > 0 ? std::exp(count - expected - count * std::log(count / expected)) : 0;
+}
+
+std::string keyOf(const Distribution& distribution)
+{
+    return joined(distribution.table().definition->bucketColumns, ", ");
+}
+
+Finding judgeBalance(const Distribution& distribution, int largest)
+{
+    const int64_t rows = distribution.shares()[largest].rows;
+    const auto skew = distribution.skew(Measure::Rows);
+    if (isOverfull(rows, distribution.evenShare(Measure::Rows), distribution.shares().size())) {
+        return {Kind::Skew, Severity::Warning, fmt::format("Bucket {} is skewed", largest + 1),
+                fmt::format("It holds {} of all rows, {} the even share. Work on it ends last, "
+                            "and a sample of it is too large.",
+                            formatShare(rows, distribution.total().rows), formatSkew(skew))};
+    }
+    if (*skew >= skewThreshold) {
+        return {Kind::Even, Severity::Note, "Too few rows to judge skew",
+                "With so few rows to a bucket, chance alone gives differences this large."};
+    }
+    return {Kind::Even, Severity::Fine, "No bucket is overfull",
+            fmt::format("The largest holds {} the even share.", formatSkew(skew))};
+}
+
+/// Only a note: partitions follow the data, and are not meant to be even.
+std::optional<Finding> findLargePartition(const Distribution& distribution)
+{
+    const auto largest = distribution.largest(Measure::Rows);
+    if (distribution.axis() != Distribution::Axis::Partitions || !largest)
+        return std::nullopt;
+    const int64_t rows = distribution.shares()[*largest].rows;
+    if (!isOverfull(rows, distribution.evenShare(Measure::Rows), distribution.shares().size()))
+        return std::nullopt;
+    return Finding{Kind::LargePartition, Severity::Note, "Partitions are uneven",
+                   fmt::format("{} holds {} of all rows.", distribution.part(*largest).folder,
+                               formatShare(rows, distribution.total().rows))};
+}
+
+std::optional<Finding> findEmptyBuckets(const Distribution& distribution)
+{
+    const auto& shares = distribution.shares();
+    const auto empty = std::ranges::count(shares, 0, &Amount::rows);
+    const double expected = shares.size() * std::exp(-distribution.evenShare(Measure::Rows));
+    if (chanceOfAtLeast(empty, expected) >= chanceThreshold)
+        return std::nullopt;
+    return Finding{Kind::EmptyBuckets, Severity::Warning,
+                   fmt::format("{} of {} {} empty", formatCount(empty),
+                               counted(shares.size(), "bucket"), empty == 1 ? "is" : "are"),
+                   fmt::format("The values of {} are too few or too regular to reach them all. "
+                               "Try another key or another number of buckets.",
+                               keyOf(distribution))};
+}
+
+std::optional<Finding> findStrayFiles(const Distribution& distribution)
+{
+    int64_t stray = distribution.total().files;
+    for (const Amount& share : distribution.shares())
+        stray -= share.files;
+    if (stray == 0)
+        return std::nullopt;
+    return Finding{Kind::StrayFiles, Severity::Warning, counted(stray, "file") + " in no bucket",
+                   "The chart leaves out files whose names match no bucket. INSERT OVERWRITE "
+                   "puts their rows in place."};
+}
+
+std::optional<Finding> findSmallFiles(const TableSnapshot& table)
+{
+    if (table.files.size() < manyFiles)
+        return std::nullopt;
+    std::vector<int64_t> sizes(table.files.size());
+    std::ranges::transform(table.files, sizes.begin(), &DataFile::bytes);
+    const auto median = sizes.begin() + sizes.size() / 2;
+    std::ranges::nth_element(sizes, median);
+    if (*median >= smallFileBytes)
+        return std::nullopt;
+    return Finding{Kind::SmallFiles, Severity::Warning, "Files are small",
+                   fmt::format("{}, median {}. Each costs time to open, so use fewer partitions, "
+                               "buckets or appends.",
+                               counted(sizes.size(), "file"), formatBytes(*median))};
+}
+
+} // namespace
+
+bool isOverfull(int64_t rows, double evenShare, int64_t buckets)
+{
+    return rows >= skewThreshold * evenShare &&
+           buckets * chanceOfAtLeast(rows, evenShare) < chanceThreshold;
+}
+
+std::vector<Finding> findingsOf(const Distribution& distribution)
+{
+    if (distribution.isCounted() && distribution.total().rows == 0) {
+        return {{Kind::NoRows, Severity::Note, "The table is empty",
+                 "Add rows with INSERT or LOAD DATA in the SQL tab."}};
+    }
+    std::vector<Finding> findings;
+    const auto add = [&findings](std::optional<Finding> finding) {
+        if (finding)
+            findings.push_back(std::move(*finding));
+    };
+    if (distribution.axis() == Distribution::Axis::Buckets) {
+        if (const auto largest = distribution.largest(Measure::Rows)) {
+            add(judgeBalance(distribution, *largest));
+            add(findEmptyBuckets(distribution));
+        }
+        add(findStrayFiles(distribution));
+    } else {
+        add(findLargePartition(distribution));
+        add(Finding{Kind::NotBucketed, Severity::Note, "Not bucketed",
+                    "A bucket sample or a join cannot skip any of these files by key. To change "
+                    "that, copy the rows into a table with CLUSTERED BY."});
+    }
+    add(findSmallFiles(distribution.table()));
+    std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+    return findings;
+}
+
+std::string explainTopKey(const Distribution& distribution, int bucket, int64_t keyRows)
+{
+    const double even = distribution.evenShare(Measure::Rows);
+    if (!isOverfull(distribution.shares()[bucket].rows, even, distribution.shares().size()))
+        return {};
+    if (keyRows < even)
+        return "No one key overfills this bucket, so another number of buckets may even it out.";
+    return fmt::format("One key holds {} of the table. More buckets will not split it.",
+                       formatShare(keyRows, distribution.total().rows));
+}
+
+} // namespace bucketscope

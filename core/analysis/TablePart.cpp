@@ -1,0 +1,159 @@
+#include "core/analysis/TablePart.h"
+
+#include "core/base/Text.h"
+#include "core/table/FileName.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace bucketscope {
+
+using sql::Expr;
+
+namespace {
+
+sql::Select selectFrom(const TableSnapshot& table, const TablePart& part)
+{
+    sql::Select select;
+    select.from = sql::Source{.table = table.name};
+    if (part.isWholeTable())
+        return select;
+    std::vector<Expr> arguments = {Expr::name("input__file__name")};
+    for (const DataFile& file : table.files) {
+        if (part.contains(table, file))
+            arguments.push_back(Expr::string(file.inputFileName()));
+    }
+    // IN needs a candidate, and no file has this name.
+    if (arguments.size() == 1)
+        arguments.push_back(Expr::string(""));
+    select.where = Expr::call("in", std::move(arguments));
+    return select;
+}
+
+std::string_view formatTitle(FileFormat format)
+{
+    switch (format) {
+    case FileFormat::Parquet:
+        return "Parquet";
+    case FileFormat::Orc:
+        return "ORC";
+    case FileFormat::Text:
+        return "Text";
+    case FileFormat::OpenCsv:
+    case FileFormat::Csv:
+        break;
+    }
+    return "CSV";
+}
+
+} // namespace
+
+TablePart TablePart::ofFile(const TableSnapshot& table, const DataFile& file)
+{
+    return {table.partitions[file.partition].path, file.bucket, file.path};
+}
+
+bool TablePart::contains(const TableSnapshot& table, const DataFile& candidate) const
+{
+    if (!file.empty())
+        return candidate.path == file;
+    if (bucket && candidate.bucket != bucket)
+        return false;
+    const std::string& path = table.partitions[candidate.partition].path;
+    return folder.empty() || path == folder ||
+           (path.starts_with(folder) && path[folder.size()] == '/');
+}
+
+std::string describe(const TableSnapshot& table, const TablePart& part)
+{
+    if (!part.file.empty())
+        return part.bucket ? fmt::format("{} (bucket {})", part.file, *part.bucket + 1) : part.file;
+    if (!part.bucket)
+        return part.folder.empty() ? "the whole table" : part.folder;
+    return fmt::format("bucket {} ({}){}{}", *part.bucket + 1,
+                       dataFileName(*table.definition, *part.bucket, 0),
+                       part.folder.empty() ? "" : " of ", part.folder);
+}
+
+std::string describeLayout(const TableDefinition& table)
+{
+    std::vector<std::string> facts = {std::string(formatTitle(table.format))};
+    if (table.external)
+        facts.emplace_back("external");
+    if (!table.partitionColumns.empty())
+        facts.push_back("partitioned by " + joined(columnNames(table.partitionColumns), ", "));
+    if (!table.isBucketed()) {
+        facts.emplace_back("not bucketed");
+        return joined(facts, " · ");
+    }
+    facts.push_back(fmt::format("clustered by {} into {}", joined(table.bucketColumns, ", "),
+                                counted(table.bucketCount, "bucket")));
+    std::vector<std::string> sorted(table.sortColumns.size());
+    std::ranges::transform(table.sortColumns, sorted.begin(), &SortColumn::name);
+    if (!sorted.empty())
+        facts.push_back("sorted by " + joined(sorted, ", "));
+    facts.push_back(fmt::format("hash {}", schemeName(table.hash)));
+    return joined(facts, " · ");
+}
+
+std::string partitionLabel(const Partition& partition)
+{
+    std::vector<std::string> values;
+    values.reserve(partition.values.size());
+    for (const auto& value : partition.values)
+        values.push_back(value.value_or("NULL"));
+    return joined(values, " / ");
+}
+
+bool comesBefore(const TableSnapshot& table, int partition, int other)
+{
+    const Schema& columns = table.definition->partitionColumns;
+    for (size_t level = 0; level < columns.size(); ++level) {
+        const auto& left = table.partitions[partition].values[level];
+        const auto& right = table.partitions[other].values[level];
+        if (left == right)
+            continue;
+        const auto numberOf = [&](const std::optional<std::string>& value) {
+            const auto number =
+                value && columns[level].type.isNumber() ? toNumber<double>(*value) : std::nullopt;
+            return number && std::isnan(*number) ? std::nullopt : number;
+        };
+        return std::pair(numberOf(left), left) < std::pair(numberOf(right), right);
+    }
+    return false;
+}
+
+std::vector<int> partitionsInOrder(const TableSnapshot& table)
+{
+    std::vector<int> order(table.partitions.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, std::bind_front(comesBefore, std::cref(table)));
+    return order;
+}
+
+sql::Query rowsQuery(const TableSnapshot& table, const TablePart& part,
+                     std::optional<int64_t> limit)
+{
+    sql::Select select = selectFrom(table, part);
+    select.items.push_back({Expr::star()});
+    return {.body = std::move(select), .limit = limit};
+}
+
+sql::Query topKeysQuery(const TableSnapshot& table, const TablePart& part, int64_t limit)
+{
+    std::string countName = "row_count";
+    while (findColumn(table.definition->allColumns(), countName))
+        countName += '_';
+    sql::Select select = selectFrom(table, part);
+    std::vector<sql::OrderItem> order = {{Expr::name(countName), true}};
+    for (const std::string& column : table.definition->bucketColumns) {
+        select.items.push_back({Expr::name(column)});
+        select.groupBy.push_back(Expr::name(column));
+        order.push_back({Expr::name(column)});
+    }
+    select.items.push_back({Expr::call("count", {}), {countName}});
+    return {.body = std::move(select), .orderBy = std::move(order), .limit = limit};
+}
+
+} // namespace bucketscope

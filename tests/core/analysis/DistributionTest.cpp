@@ -1,0 +1,169 @@
+#include "core/analysis/FileGrid.h"
+#include "core/analysis/Findings.h"
+#include "core/sql/Printer.h"
+#include "tests/support/Testing.h"
+
+#include <random>
+
+using namespace bucketscope;
+using namespace bucketscope::testing;
+
+namespace {
+
+using Counts = std::vector<int64_t>;
+
+/// A partition for each list, with a file for each count. Rows are 10 bytes long.
+std::shared_ptr<TableSnapshot> tableOf(const std::vector<Counts>& partitions, int buckets)
+{
+    TableDefinition definition{.columns = {{"id", {TypeKind::Int}}}, .bucketCount = buckets};
+    if (buckets > 0)
+        definition.bucketColumns = {"id"};
+    if (partitions.size() > 1)
+        definition.partitionColumns = {{"p", {TypeKind::Int}}};
+    auto table = std::make_shared<TableSnapshot>();
+    table->name = {"db", "t"};
+    table->definition = std::make_shared<TableDefinition>(definition);
+    for (int partition = 0; partition < std::ssize(partitions); ++partition) {
+        const std::string folder = partitions.size() > 1 ? fmt::format("p={}", partition) : "";
+        table->partitions.push_back({folder, {std::to_string(partition)}});
+        for (int file = 0; file < std::ssize(partitions[partition]); ++file) {
+            const int64_t rows = partitions[partition][file];
+            const std::string path = fmt::format("{}{}{}", folder, folder.empty() ? "" : "/", file);
+            table->files.push_back(
+                {.path = path,
+                 .location = "/w/" + path,
+                 .partition = partition,
+                 .bytes = rows * 10,
+                 .bucket = buckets > 0 ? std::optional(file % buckets) : std::nullopt,
+                 .rows = rows});
+        }
+    }
+    return table;
+}
+
+QStringList warningsOf(const SnapshotPtr& table)
+{
+    QStringList titles;
+    for (const Finding& finding : findingsOf(Distribution(table))) {
+        if (finding.severity == Finding::Severity::Warning)
+            titles << QString::fromStdString(finding.title);
+    }
+    return titles;
+}
+
+} // namespace
+
+class DistributionTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void addsUpABucketOverPartitionsAndCopies()
+    {
+        const Distribution shares(tableOf({{10, 20, 5}, {30, 15}}, 2));
+        QCOMPARE(shares.shares()[0].rows, 45);
+        QCOMPARE(shares.shares()[1].bytes, 350);
+        QCOMPARE(shares.evenShare(Measure::Rows), 40.0);
+        QCOMPARE(shares.skew(Measure::Rows), 1.125);
+    }
+
+    void fallsBackToPartitionsAndThenFiles()
+    {
+        const Distribution byPartition(tableOf({{1, 2}, {9}}, 0));
+        QCOMPARE(byPartition.noun(), "partition");
+        QCOMPARE(byPartition.part(1).folder, "p=1");
+        QCOMPARE(byPartition.skew(Measure::Rows), 1.5);
+        const Distribution byFile(tableOf({{1, 2}}, 0));
+        QCOMPARE(byFile.shareOf(byFile.part(1)), 1);
+    }
+
+    void showsNumberedPartitionsInNumericOrder()
+    {
+        const auto table = tableOf({{1}, {2}}, 0);
+        table->partitions = {{"p=10", {"10"}}, {"p=9", {"9"}}};
+        const Distribution shares(table);
+        QCOMPARE(shares.label(0), "9");
+        QCOMPARE(shares.shares()[0].rows, 2);
+        QCOMPARE(shares.shareOf({.folder = "p=10"}), 1);
+        const FileGrid grid(table);
+        QCOMPARE(grid.partitionAt(0).path, "p=9");
+        QCOMPARE(grid.binned(2, 1, Measure::Rows).at(0, 0)->amount.rows, 2);
+    }
+
+    void hasNoSkewWithoutData()
+    {
+        for (const auto& table : {tableOf({{}}, 4), tableOf({{0, 0}}, 2), tableOf({{}}, 0)}) {
+            QCOMPARE(formatSkew(Distribution(table).skew(Measure::Rows)), "no data");
+            QCOMPARE(findingsOf(Distribution(table)).front().kind, Finding::Kind::NoRows);
+        }
+        const auto uncounted = tableOf({{900, 1}}, 2);
+        uncounted->files[1].rows.reset();
+        QVERIFY(!Distribution(uncounted).skew(Measure::Rows));
+        QVERIFY(warningsOf(uncounted).isEmpty());
+    }
+
+    void findsSkewEmptyBucketsAndSmallFiles()
+    {
+        QCOMPARE(warningsOf(tableOf({{70, 35, 1}}, 3)), QStringList("Bucket 1 is skewed"));
+        QCOMPARE(warningsOf(tableOf({{500, 500, 500, 0}}, 4)),
+                 QStringList("1 of 4 buckets is empty"));
+        QCOMPARE(warningsOf(tableOf({Counts(100, 50)}, 100)), QStringList("Files are small"));
+        QVERIFY(warningsOf(tableOf({Counts(100, 200'000)}, 100)).isEmpty());
+        const auto stray = tableOf({{5, 5, 5}}, 2);
+        stray->files[2].bucket = 7;
+        QCOMPARE(warningsOf(stray), QStringList("1 file in no bucket"));
+    }
+
+    void doesNotFlagChance()
+    {
+        std::mt19937 random(7);
+        for (const int buckets : {2, 16, 99}) {
+            for (const int rows : {1, 3, 20, 100, 500, 5000}) {
+                Counts counts(buckets);
+                for (int row = 0; row < rows; ++row)
+                    ++counts[random() % buckets];
+                QCOMPARE(warningsOf(tableOf({counts}, buckets)), QStringList());
+            }
+        }
+    }
+
+    void saysWhetherMoreBucketsWouldHelp()
+    {
+        const Distribution shares(tableOf({{700, 100, 100, 100}}, 4));
+        VERIFY_CONTAINS(explainTopKey(shares, 0, 600).c_str(), "60.0% of the table");
+        VERIFY_CONTAINS(explainTopKey(shares, 0, 90).c_str(), "another number of buckets");
+        QCOMPARE(explainTopKey(shares, 1, 100), "");
+    }
+
+    void binningKeepsALoneOutlier()
+    {
+        std::vector<Counts> partitions(50, Counts(1000, 1));
+        partitions[37][777] = 5000;
+        const auto table = tableOf(partitions, 1000);
+        const Bins bins = Bins::atMost(128, 1000);
+        QCOMPARE(Distribution(table).peaks(bins, Measure::Rows)[bins.of(777)], 777);
+
+        const FileGrid grid(table);
+        const FileGrid::Binned binned = grid.binned(7, 30, Measure::Rows);
+        QVERIFY(binned.rows.count() <= 7 && binned.columns.count() <= 30);
+        const auto* cell = binned.at(binned.rows.of(37), binned.columns.of(777));
+        QCOMPARE(grid.part(*cell).file, "p=37/777");
+    }
+
+    void binningKeepsALoneFileThatIsRead()
+    {
+        std::vector<PlannedFile> planned(4, {Verdict::OtherBucket});
+        planned[3].verdict = Verdict::Read;
+        const FileGrid grid(tableOf({{9, 9}, {9, 1}}, 2), planned);
+        QCOMPARE(grid.binned(1, 1, Measure::Rows).at(0, 0)->firstFile, 3);
+    }
+
+    void aFolderIsNotAPrefixOfItsNeighbours()
+    {
+        const auto table = tableOf(std::vector<Counts>(12, {1, 2}), 2);
+        QCOMPARE(amountOf(*table, {.folder = "p=1"}).files, 2);
+        VERIFY_CONTAINS(sql::print(rowsQuery(*table, {"p=1", 1})).c_str(), "IN ('file:/w/p=1/1')");
+    }
+};
+
+REGISTER_TEST(DistributionTest);
+#include "DistributionTest.moc"
