@@ -1,4 +1,31 @@
-int main()
+#include "ui/shell/MainWindow.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+int main(int argc, char** argv)
 {
-    return 2;
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("bucketscope");
+    QApplication::setApplicationName("bucketscope");
+    QApplication::setApplicationVersion(BUCKETSCOPE_VERSION);
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription("Explores partitioned and bucketed tables.");
+    parser.addPositionalArgument("PATH", "A warehouse folder, a CSV file or a HiveQL script.",
+                                 "[PATH]");
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.process(application);
+    if (parser.positionalArguments().size() > 1)
+        parser.showHelp(2);
+
+    bucketscope::ui::MainWindow::prepareApplication();
+    bucketscope::ui::MainWindow window;
+    window.show();
+    if (parser.positionalArguments().isEmpty())
+        window.openLast();
+    else
+        window.openPath(parser.positionalArguments().constFirst());
+    return QApplication::exec();
 }

@@ -1,1 +1,298 @@
+#include "ui/shell/MainWindow.h"
 
+#include "ui/data/DataTab.h"
+#include "ui/import/ImportDialog.h"
+#include "ui/import/NewTableDialog.h"
+#include "ui/layout/LayoutTab.h"
+#include "ui/sample/SampleTab.h"
+#include "ui/shell/DemoWarehouse.h"
+#include "ui/shell/Workspace.h"
+#include "ui/sql/ScriptFile.h"
+#include "ui/sql/SqlEditor.h"
+#include "ui/sql/SqlTab.h"
+#include "ui/tree/TreeMenu.h"
+#include "ui/tree/TreePanel.h"
+#include "ui/widgets/BusyBar.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Dialogs.h"
+#include "ui/widgets/Task.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QDir>
+#include <QMimeData>
+#include <QSettings>
+#include <QSplitter>
+#include <QStatusBar>
+#include <QTabWidget>
+
+namespace bucketscope::ui {
+
+namespace {
+
+constexpr int recentCount = 8;
+
+QString droppedPath(const QDropEvent* event)
+{
+    const QList<QUrl> urls = event->mimeData()->urls();
+    return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+}
+
+} // namespace
+
+MainWindow::MainWindow(StoragePtr storage)
+    : m_workspace(new Workspace(std::move(storage), this)), m_opening(new Task(this)),
+      m_tree(new TreePanel(m_workspace)), m_treeMenu(new TreeMenu(m_workspace, this)),
+      m_tabs(new QTabWidget), m_sql(new SqlTab(m_workspace)), m_bannerText(Label::paragraph()),
+      m_status(Label::elided())
+{
+    setWindowTitle("Bucketscope");
+    setWindowIcon(QIcon(":/icons/bucketscope.svg"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    m_sql->editor()->setAcceptDrops(false);
+    buildTabs();
+    buildCentre();
+    buildFileMenu();
+    buildViewMenu();
+    buildStatusBar();
+    if (!restoreGeometry(QSettings().value("window/geometry").toByteArray()))
+        resize(QSize(1360, 840).boundedTo(screen()->availableSize() - QSize(0, 32)));
+
+    connect(m_tree, &TreePanel::menuRequested, m_treeMenu, &TreeMenu::popUp);
+    connect(m_treeMenu, &TreeMenu::newTableRequested, this, &MainWindow::newTable);
+    connect(m_treeMenu, &TreeMenu::importRequested, this, &MainWindow::chooseImport);
+    connect(m_treeMenu, &TreeMenu::sqlRequested, this, &MainWindow::showInSql);
+    connect(m_treeMenu, &TreeMenu::finished, this, &MainWindow::announceSuccess);
+    connect(m_workspace, &Workspace::failed, this, &MainWindow::announceFailure);
+    connect(m_workspace, &Workspace::catalogChanged, this, [this] {
+        if (!m_waitingImport.isEmpty() && !m_workspace->databases().empty())
+            importFile(std::exchange(m_waitingImport, {}));
+    });
+    // Other programs may have changed the warehouse meanwhile.
+    connect(qApp, &QApplication::applicationStateChanged, this, [this](Qt::ApplicationState state) {
+        if (state == Qt::ApplicationActive && m_workspace->isSettled())
+            m_workspace->refresh();
+    });
+}
+
+void MainWindow::buildTabs()
+{
+    auto* layout = new LayoutTab(m_workspace);
+    auto* sample = new SampleTab(m_workspace);
+    m_tabs->setAccessibleName("Views");
+    m_tabs->addTab(layout, "Layout");
+    m_tabs->addTab(new DataTab(m_workspace), "Data");
+    m_tabs->addTab(sample, "Sample");
+    m_tabs->addTab(m_sql, "SQL");
+    connect(layout, &LayoutTab::rowsRequested, this, [this] { goTo(Data); });
+    connect(m_tree, &TreePanel::rowsRequested, this, [this] { m_tabs->setCurrentIndex(Data); });
+    connect(sample, &SampleTab::sqlRequested, this, &MainWindow::showInSql);
+}
+
+void MainWindow::goTo(int tab)
+{
+    m_tabs->setCurrentIndex(tab);
+    m_tabs->currentWidget()->setFocus();
+}
+
+void MainWindow::buildCentre()
+{
+    QPushButton* dismiss = makeButton("Dismiss", Look::Link);
+    dismiss->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    m_bannerText->setAccessibleName("Announcement");
+    m_banner = makeRow({m_bannerText, dismiss});
+    m_banner->layout()->setContentsMargins(0, 8, 0, 0);
+    m_banner->hide();
+    connect(dismiss, &QPushButton::clicked, m_banner, &QWidget::hide);
+
+    auto* right = new QWidget;
+    QVBoxLayout* column = makeColumn(right, 0);
+    column->setContentsMargins(8, 2, 12, 10);
+    column->addWidget(m_banner);
+    column->addWidget(m_tabs, 1);
+    m_splitter = new QSplitter;
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->addWidget(m_tree);
+    m_splitter->addWidget(right);
+    m_splitter->setStretchFactor(1, 1);
+    if (!m_splitter->restoreState(QSettings().value("window/splitter").toByteArray()))
+        m_splitter->setSizes({280, 1000});
+    setCentralWidget(m_splitter);
+}
+
+void MainWindow::buildStatusBar()
+{
+    m_status->setContentsMargins(8, 0, 0, 0);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(m_status, 1);
+    for (const auto& [task, activity] :
+         {std::pair(m_opening, "Opening"), std::pair(m_workspace->loading(), "Reading the table"),
+          std::pair(m_treeMenu->task(), "Changing the warehouse")}) {
+        auto* bar = new BusyBar(task, activity);
+        statusBar()->addPermanentWidget(bar);
+        bar->hide();
+    }
+}
+
+void MainWindow::openLast()
+{
+    const QString last = recentFolders().value(0);
+    if (QFileInfo(last).isDir())
+        openFolder(last);
+    else
+        openDemo();
+}
+
+QStringList MainWindow::recentFolders()
+{
+    return QSettings().value("recentFolders").toStringList();
+}
+
+void MainWindow::openDemo()
+{
+    openFolder(demoFolder());
+}
+
+void MainWindow::openFolder(const QString& folder)
+{
+    if (m_sql->task()->isBusy() || m_treeMenu->task()->isBusy()) {
+        announceFailure("A statement is still running. Let it end, or cancel it, and try again.");
+        return;
+    }
+    const bool isDemo = folder == demoFolder();
+    m_opening->start(
+        [storage = m_workspace->warehouse().storage(), path = folder.toStdString(),
+         isDemo](const Job& job) {
+            return isDemo ? ui::openDemo(storage, path, job) : Warehouse::open(storage, path);
+        },
+        [this, folder](const Result<Warehouse>& warehouse) {
+            if (warehouse.ok())
+                adopt(*warehouse, folder);
+            else if (!warehouse.status().IsCancelled())
+                announceFailure("Cannot open " + folder + ". " + qs(warehouse.status().message()));
+        });
+}
+
+void MainWindow::adopt(const Warehouse& warehouse, const QString& folder)
+{
+    const bool isDemo = folder == demoFolder();
+    m_banner->hide();
+    m_workspace->setWarehouse(warehouse);
+    m_workspace->refresh(isDemo ? TableName{"shop", "sales"} : TableName());
+    m_status->setText(qs(warehouse.root()));
+    setWindowTitle((isDemo ? "Demo warehouse" : qs(baseName(warehouse.root()))) + " – Bucketscope");
+    if (isDemo && m_sql->editor()->document()->isEmpty() &&
+        m_sql->scriptFile()->caption().isEmpty())
+        m_sql->editor()->setPlainText(demoScript("welcome"));
+
+    QStringList recent = recentFolders();
+    recent.removeAll(folder);
+    recent.prepend(folder);
+    QSettings().setValue("recentFolders", recent.mid(0, recentCount));
+}
+
+void MainWindow::openPath(const QString& path)
+{
+    const QFileInfo info(path);
+    if (info.isDir()) {
+        openFolder(QDir::cleanPath(info.absoluteFilePath()));
+    } else if (!info.exists()) {
+        announceFailure("There is no file or folder " + path +
+                        ". Choose Open warehouse to find one.");
+    } else if (QStringList{"hql", "sql", "q"}.contains(info.suffix().toLower())) {
+        m_tabs->setCurrentIndex(Sql);
+        m_sql->scriptFile()->openPath(info.absoluteFilePath());
+    } else {
+        importFile(path);
+    }
+    if (info.isFile() && !m_workspace->isOpen() && !m_opening->isBusy())
+        openLast();
+}
+
+void MainWindow::chooseImport()
+{
+    choosePath(this, Choose::FileToOpen, "Import CSV",
+               "Delimited text (*.csv *.tsv *.txt *.gz);;All files (*)", {},
+               [this](const QString& path) { importFile(path); });
+}
+
+void MainWindow::importFile(const QString& path)
+{
+    if (m_workspace->databases().empty())
+        m_waitingImport = path;
+    else
+        openDialog(new ImportDialog(m_workspace, path, this));
+}
+
+void MainWindow::newTable()
+{
+    openDialog(new NewTableDialog(m_workspace, this));
+}
+
+void MainWindow::openDialog(JobDialog* dialog)
+{
+    connect(dialog, &JobDialog::succeeded, this, [this](const QString& summary) {
+        announceSuccess(summary);
+        m_tabs->setCurrentIndex(Layout);
+    });
+    dialog->open();
+}
+
+void MainWindow::showInSql(const QString& text)
+{
+    m_tabs->setCurrentIndex(Sql);
+    m_sql->editor()->appendStatements(text);
+}
+
+/// One line goes to the status bar. More than that has notes, which stay until dismissed.
+void MainWindow::announceSuccess(const QString& text)
+{
+    constexpr int mostLines = 6;
+    statusBar()->showMessage(text.section('\n', 0, 0), 15'000);
+    QStringList lines = text.split('\n');
+    if (lines.size() > mostLines)
+        lines = lines.first(mostLines)
+                << QString("There are %1 more notes.").arg(lines.size() - mostLines);
+    m_bannerText->say(lines.join('\n'), Label::Tone::Plain);
+    m_banner->setVisible(lines.size() > 1);
+}
+
+void MainWindow::announceFailure(const QString& text)
+{
+    m_bannerText->say(text, Label::Tone::Error);
+    m_banner->show();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    if (m_sql->task()->isBusy()) {
+        event->ignore();
+        confirm(this, "Stop the running statement and quit?",
+                "What it has not finished is left as it was.", "Stop and quit", [this] {
+                    m_sql->task()->abandon();
+                    QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+                });
+        return;
+    }
+    m_sql->scriptFile()->keepDraft();
+    QSettings().setValue("window/geometry", saveGeometry());
+    QSettings().setValue("window/splitter", m_splitter->saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!droppedPath(event).isEmpty()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    openPath(droppedPath(event));
+}
+
+} // namespace bucketscope::ui

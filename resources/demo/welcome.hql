@@ -1,0 +1,8 @@
+-- Ctrl+Enter runs the statement at the cursor. This one joins bucket by bucket.
+SELECT c.country, count(*) AS purchases, sum(s.amount) AS revenue
+FROM shop.sales s JOIN shop.customers c ON s.customer_id = c.customer_id
+WHERE s.month >= '2025-07'
+GROUP BY c.country ORDER BY revenue DESC;
+
+-- This one reads one file of three.
+SELECT * FROM tutorial.emphive TABLESAMPLE (BUCKET 2 OUT OF 3 ON country);

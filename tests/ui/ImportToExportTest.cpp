@@ -1,0 +1,159 @@
+#include "tests/ui/Driver.h"
+#include "ui/import/ColumnTable.h"
+
+#include <QApplication>
+#include <QDirIterator>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QPushButton>
+
+#include <semaphore>
+
+using namespace bucketscope;
+using namespace bucketscope::testing;
+using ui::MainWindow;
+
+namespace {
+
+/// Once armed, holds the first write until it is let go.
+class HeldStorage : public Storage {
+public:
+    Result<std::shared_ptr<arrow::io::OutputStream>> openWrite(const std::string& path) override
+    {
+        if (armed.exchange(false))
+            gate.acquire();
+        return Storage::openWrite(path);
+    }
+
+    std::atomic<bool> armed = false;
+    std::binary_semaphore gate{0};
+};
+
+QString write(Driver& driver, const QString& name, std::string_view content)
+{
+    writeFile(driver.path(name).toStdString(), content);
+    return driver.path(name);
+}
+
+void startImport(Driver& driver, const QString& path)
+{
+    driver.click("Import CSV");
+    driver.answerFileDialog(path);
+}
+
+QStringList filesOf(const Driver& driver)
+{
+    QStringList files;
+    QDirIterator each(driver.path("warehouse"), QDir::Files | QDir::Hidden,
+                      QDirIterator::Subdirectories);
+    while (each.hasNext())
+        files << each.next();
+    return files;
+}
+
+} // namespace
+
+class ImportToExportTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void importsBucketsSamplesAndExports()
+    {
+        Driver driver("");
+        VERIFY_CONTAINS(driver.text(), "no tables yet");
+        std::string csv = "Order Id,Region,Note\n";
+        for (int id = 0; id < 40; ++id)
+            csv += fmt::format("{},{},\"note, {}\"\n", id, id < 20 ? "east" : "west", id);
+        startImport(driver, write(driver, "My Orders.csv", csv));
+        QCOMPARE(driver.rows("Preview").first(), "0|east|note, 0");
+        driver.pick("Partition by", "region");
+        driver.pick("Bucket by", "order_id");
+        driver.type("Buckets", "4");
+        driver.click("Import");
+        VERIFY_CONTAINS(driver.text(),
+                        "partitioned by region · clustered by order_id into 4 buckets");
+        QVERIFY(driver.tree().contains("   000003_0 5"));
+
+        driver.showTab(MainWindow::Sample);
+        driver.type("Bucket number", "2");
+        driver.click("+ Add condition");
+        driver.choose("Condition value", "west");
+        driver.choose("Order by", "order_id");
+        driver.choose("Direction", "descending");
+        driver.type("Limit", "3");
+        VERIFY_CONTAINS(driver.text(), "Will read 1 of 8 files");
+        driver.click("Run");
+        driver.click("Export CSV…");
+        driver.answerFileDialog(driver.path("sample"));
+        VERIFY_CONTAINS(driver.text(), "Exported 3 rows");
+        QCOMPARE(
+            QString::fromStdString(readFile(driver.path("sample.csv").toStdString())).remove('\r'),
+            "order_id,note,region\n37,\"note, 37\",west\n33,\"note, 33\",west\n29,\"note, "
+            "29\",west\n");
+    }
+
+    void takesADroppedFileAndAChosenType()
+    {
+        Driver driver("");
+        QMimeData dragged;
+        dragged.setUrls({QUrl::fromLocalFile(write(driver, "codes.csv", "code;n\n1;2\n"))});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+        QDropEvent drop({9, 9}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+        QApplication::sendEvent(&driver.window(), &enter);
+        QApplication::sendEvent(&driver.window(), &drop);
+        driver.settle();
+        driver.find<ui::ColumnTable>()->item(0, ui::ColumnTable::TypeName)->setText("decimal(5,2)");
+        driver.click("Import");
+        driver.showTab(MainWindow::Data);
+        QCOMPARE(driver.rows("Data rows"), QStringList("1.00|2"));
+    }
+
+    void addsToATableOnlyWhenTold()
+    {
+        Driver driver("CREATE TABLE t (a INT); INSERT INTO t VALUES (1)");
+        startImport(driver, write(driver, "t.csv", "a\n2\n"));
+        VERIFY_CONTAINS(driver.text(), "default.t exists");
+        QVERIFY(!driver.find<QPushButton>("Import")->isEnabled());
+        driver.click("Add the rows to this table");
+        driver.click("Import");
+        QVERIFY(driver.tree().contains(" t 2"));
+    }
+
+    void aRaggedOrMissingFileChangesNothing()
+    {
+        Driver driver("");
+        std::string csv = "a,b\n";
+        for (int row = 0; row < 300'000; ++row)
+            csv += "1,2\n";
+        const QString path = write(driver, "ragged.csv", csv + "1,2,3\n");
+        startImport(driver, path);
+        driver.click("Import");
+        VERIFY_CONTAINS(driver.text().remove(','), "300002");
+        QVERIFY(QFile::remove(path));
+        driver.click("Import");
+        VERIFY_CONTAINS(driver.find<QWidget>("Message")->property("text").toString(), "ragged.csv");
+        driver.click("Cancel");
+        QCOMPARE(filesOf(driver), QStringList());
+
+        driver.window().openPath(path);
+        VERIFY_CONTAINS(driver.text(), "There is no file or folder " + path);
+    }
+
+    void aCancelledImportChangesNothing()
+    {
+        const auto storage = std::make_shared<HeldStorage>();
+        Driver driver("", storage);
+        startImport(driver, write(driver, "slow.csv", "a,b\n1,2\n"));
+        storage->armed = true;
+        driver.click("Import", false);
+        QTRY_VERIFY(!storage->armed);
+        driver.click("Cancel", false);
+        storage->gate.release();
+        driver.settle();
+        VERIFY_CONTAINS(driver.text(), "Cancelled. The warehouse is as it was.");
+        QCOMPARE(filesOf(driver), QStringList());
+    }
+};
+
+REGISTER_TEST(ImportToExportTest);
+#include "ImportToExportTest.moc"

@@ -1,0 +1,153 @@
+#include "tests/ui/Driver.h"
+#include "ui/layout/ShareChart.h"
+#include "ui/widgets/FileMap.h"
+#include "ui/widgets/Grid.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QClipboard>
+#include <QLabel>
+#include <QPushButton>
+
+using namespace bucketscope;
+using namespace bucketscope::testing;
+using ui::MainWindow;
+
+class TableTabsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void layoutShowsTheSkewAndItsKey()
+    {
+        Driver driver(shopScript());
+        driver.clickInTree({"default", "sales"});
+        QCOMPARE(driver.find<QLabel>("Rows")->text(), "2,000");
+        QCOMPARE(driver.find<QLabel>("Skew")->text(), "2.8×");
+        VERIFY_CONTAINS(driver.text(), "Bucket 2 is skewed");
+        QCOMPARE(driver.rows("Top keys"), QStringList({"5|1,200|85.7%", "1|200|14.3%"}));
+        QTest::keyClick(driver.find<ui::ShareChart>(), Qt::Key_Right);
+        driver.settle();
+        QCOMPARE(driver.rows("Top keys"), QStringList("2|200|100.0%"));
+        driver.click("Bytes");
+        VERIFY_CONTAINS(driver.text(), "Bytes per bucket");
+    }
+
+    void layoutCopesWithEmptyAndUnbucketedTables()
+    {
+        Driver driver(
+            "CREATE TABLE empty (a INT) PARTITIONED BY (p INT) CLUSTERED BY (a) INTO 4096 BUCKETS;"
+            "CREATE TABLE plain (a INT); INSERT INTO plain VALUES (1)");
+        QCOMPARE(driver.find<QLabel>("Skew")->text(), "no data");
+        VERIFY_CONTAINS(driver.text(), "The table is empty");
+        driver.clickInTree({"default", "plain"});
+        VERIFY_CONTAINS(driver.text(), "Rows per file");
+        QCOMPARE(driver.rows("Columns"), QStringList("a|int|"));
+    }
+
+    void aBarACellOrAFileShowsItsRows()
+    {
+        Driver driver(shopScript());
+        driver.clickInTree({"default", "sales"});
+        auto* chart = driver.find<ui::ShareChart>();
+        driver.clickAt(chart->viewport(), chart->slotOf(1).center());
+        VERIFY_CONTAINS(driver.text(), "First 1,000 of 1,400 rows");
+        driver.click("Load all rows");
+        QCOMPARE(driver.rows("Data rows").size(), 1400);
+
+        driver.showTab(MainWindow::Layout);
+        auto* map = driver.find<ui::FileMap>();
+        driver.clickAt(map, map->cellRect(1, 3).center());
+        QCOMPARE(driver.rows("Data rows").size(), 100);
+        QCOMPARE(driver.rows("Data rows").last(), "1993|3|02");
+
+        driver.showTab(MainWindow::Layout);
+        driver.clickInTree({"default", "sales", "month=01", "000002_0"});
+        QCOMPARE(driver.rows("Data rows").first(), "2|2|01");
+    }
+
+    void dataKeepsNullApartFromEmptyText()
+    {
+        Driver driver(shopScript());
+        driver.showTab(MainWindow::Data);
+        const QAbstractItemModelTester tester(driver.find<ui::Grid>("Data rows")->model());
+        QCOMPARE(driver.rows("Data rows"), QStringList({"4|", "6|<null>", "5|<b>Ann</b>"}));
+        driver.clickInTree({"default", "customers", "000001_0"});
+        QCOMPARE(driver.rows("Data rows"), QStringList("5|<b>Ann</b>"));
+    }
+
+    void copiedCellsStayText()
+    {
+        Driver driver(
+            "CREATE TABLE t (a STRING, n INT); INSERT INTO t VALUES ('=1+1', -2), ('a\\tb', NULL)");
+        driver.showTab(MainWindow::Data);
+        auto* grid = driver.find<ui::Grid>("Data rows");
+        QTest::keySequence(grid, QKeySequence::SelectAll);
+        QTest::keySequence(grid, QKeySequence::Copy);
+        QCOMPARE(QApplication::clipboard()->text(), "'=1+1\t-2\n\"a\tb\"\t");
+    }
+
+    void theExportIsTheRandomSampleOnShow()
+    {
+        Driver driver(shopScript());
+        driver.clickInTree({"default", "sales"});
+        driver.showTab(MainWindow::Sample);
+        driver.click("Random");
+        driver.pick("Columns to show", "id");
+        driver.click("Run");
+        const QStringList shown = driver.rows("Result rows");
+        QCOMPARE(shown.size(), 100);
+        driver.type("Random rows", "5");
+        VERIFY_CONTAINS(driver.text(), "before the form changed");
+        driver.click("Export CSV…");
+        driver.answerFileDialog(driver.path("drawn.csv"));
+        const QString csv =
+            QString::fromStdString(readFile(driver.path("drawn.csv").toStdString()));
+        QCOMPARE(csv.simplified().split(' '), QStringList("id") + shown);
+    }
+
+    void aBlockSampleGivesTheSameRowsInSql()
+    {
+        Driver driver(shopScript());
+        driver.clickInTree({"default", "sales"});
+        driver.showTab(MainWindow::Sample);
+        driver.click("Block");
+        driver.choose("Unit", "rows");
+        driver.choose("Order by", "id");
+        driver.click("Run");
+        const QStringList shown = driver.rows("Result rows");
+        QCOMPARE(shown.size(), 10);
+        driver.click("Copy");
+        VERIFY_CONTAINS(QApplication::clipboard()->text(), "SET bucketscope.sample.unit=row;");
+        driver.click("Open in SQL");
+        driver.click("Run statement");
+        QCOMPARE(driver.rows("Result rows"), shown);
+    }
+
+    void theSampleFormSaysWhatIsWrong()
+    {
+        Driver driver(shopScript());
+        driver.showTab(MainWindow::Sample);
+        driver.click("+ Add condition");
+        driver.type("Condition value", "many");
+        VERIFY_CONTAINS(driver.text(), "The condition on customer needs a number");
+        QVERIFY(!driver.find<QPushButton>("Run")->isEnabled());
+        driver.click("Remove condition");
+        VERIFY_CONTAINS(driver.text(), "Will read 1 of 2 files");
+        driver.type("Bucket number", "3");
+        VERIFY_CONTAINS(driver.text(), "This sample cannot run");
+    }
+
+    void everyTabFitsASmallScreen()
+    {
+        Driver driver(shopScript());
+        for (const auto tab :
+             {MainWindow::Layout, MainWindow::Data, MainWindow::Sample, MainWindow::Sql}) {
+            driver.showTab(tab);
+            const QSize needed = driver.window().minimumSizeHint();
+            QVERIFY(needed.width() <= 1280 && needed.height() <= 690);
+        }
+    }
+};
+
+REGISTER_TEST(TableTabsTest);
+#include "TableTabsTest.moc"

@@ -1,0 +1,94 @@
+#include "ui/import/CsvChoices.h"
+
+#include "ui/widgets/Controls.h"
+
+#include <QComboBox>
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QSpinBox>
+
+#include <algorithm>
+#include <array>
+
+namespace bucketscope::ui {
+
+namespace {
+
+// In the order of each list's items, after "auto".
+constexpr std::array separators = {',', ';', '\t', '|'};
+constexpr std::array headers = {true, false};
+constexpr std::array decimalMarks = {'.', ','};
+constexpr std::array dateOrders = {DateOrder::DayFirst, DateOrder::MonthFirst};
+
+template <typename T, size_t N>
+std::optional<T> chosen(const QComboBox* choice, const std::array<T, N>& values)
+{
+    return choice->currentIndex() > 0 ? std::optional(values[choice->currentIndex() - 1])
+                                      : std::nullopt;
+}
+
+template <typename T, size_t N>
+void nameAuto(QComboBox* choice, const std::array<T, N>& values, std::optional<T> found)
+{
+    const size_t index = std::ranges::find(values, found) - values.begin();
+    const bool isFound = choice->currentIndex() == 0 && index < N;
+    choice->setItemText(0, isFound ? "auto: " + choice->itemText(index + 1) : "auto");
+}
+
+} // namespace
+
+CsvChoices::CsvChoices()
+    : m_separator(makeChoice("Separator", {"auto", "comma", "semicolon", "tab", "bar"})),
+      m_header(makeChoice("First row", {"auto", "names", "data"})),
+      m_skipLines(makeNumber("Skip lines", -1, 9999, -1)),
+      m_encoding(
+          makeChoice("Encoding", {"UTF-8", "UTF-16", "windows-1252", "windows-1250", "windows-1251",
+                                  "ISO-8859-1", "Shift_JIS", "GB18030", "Big5", "EUC-KR"})),
+      m_decimalMark(makeChoice("Numbers", {"auto", "1,234.5", "1.234,5"})),
+      m_dateOrder(makeChoice("Dates", {"auto", "day first", "month first"})),
+      m_emptyRows(makeChoice("Empty rows", {"skip", "keep"})), m_nullTexts(new QLineEdit)
+{
+    m_skipLines->setSpecialValueText("auto");
+    m_nullTexts->setAccessibleName("Read as NULL");
+    m_nullTexts->setPlaceholderText("such as: NA, \\N");
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setVerticalSpacing(2);
+    int column = 0;
+    for (QWidget* choice :
+         std::initializer_list<QWidget*>{m_separator, m_header, m_skipLines, m_encoding,
+                                         m_decimalMark, m_dateOrder, m_emptyRows, m_nullTexts}) {
+        grid->addWidget(new Label(choice->accessibleName(), Label::Tone::Muted), 0, column);
+        grid->addWidget(choice, 1, column++);
+    }
+    for (const QComboBox* choice :
+         {m_separator, m_header, m_encoding, m_decimalMark, m_dateOrder, m_emptyRows})
+        connect(choice, &QComboBox::currentIndexChanged, this, &CsvChoices::changed);
+    connect(m_skipLines, &QSpinBox::valueChanged, this, &CsvChoices::changed);
+    connect(m_nullTexts, &QLineEdit::textChanged, this, &CsvChoices::changed);
+}
+
+CsvOptions CsvChoices::options() const
+{
+    CsvOptions options{.encoding = m_encoding->currentText().toStdString(),
+                       .separator = chosen(m_separator, separators),
+                       .header = chosen(m_header, headers),
+                       .decimalMark = chosen(m_decimalMark, decimalMarks),
+                       .dateOrder = chosen(m_dateOrder, dateOrders),
+                       .keepEmptyRows = m_emptyRows->currentIndex() == 1};
+    if (m_skipLines->value() >= 0)
+        options.skipLines = m_skipLines->value();
+    for (const QString& text : m_nullTexts->text().split(',', Qt::SkipEmptyParts))
+        options.nullTexts.push_back(text.trimmed().toStdString());
+    return options;
+}
+
+void CsvChoices::showFound(const CsvOptions& found)
+{
+    nameAuto(m_separator, separators, found.separator);
+    nameAuto(m_header, headers, found.header);
+    const bool skips = m_skipLines->value() < 0 && found.skipLines > 0;
+    m_skipLines->setSpecialValueText(skips ? QString("auto: %1").arg(*found.skipLines) : "auto");
+}
+
+} // namespace bucketscope::ui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/transfer/Import.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLineEdit;
+class QSpinBox;
+
+namespace bucketscope::ui {
+
+/// How a CSV file is read. Each choice starts as "auto", and shows what was found in the file.
+class CsvChoices : public QWidget {
+    Q_OBJECT
+
+public:
+    CsvChoices();
+
+    CsvOptions options() const;
+    void showFound(const CsvOptions& found);
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    QComboBox* m_separator;
+    QComboBox* m_header;
+    QSpinBox* m_skipLines;
+    QComboBox* m_encoding;
+    QComboBox* m_decimalMark;
+    QComboBox* m_dateOrder;
+    QComboBox* m_emptyRows;
+    QLineEdit* m_nullTexts;
+};
+
+} // namespace bucketscope::ui

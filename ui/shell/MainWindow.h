@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/warehouse/Warehouse.h"
+
+#include <QMainWindow>
+
+class QSplitter;
+class QTabWidget;
+
+namespace bucketscope::ui {
+
+class JobDialog;
+class Label;
+class SqlTab;
+class Task;
+class TreeMenu;
+class TreePanel;
+class Workspace;
+
+/// The tree, the tabs and the menus around one warehouse.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    enum Tab { Layout, Data, Sample, Sql };
+
+    /// Applies the chosen appearance. Call it before the first window is made.
+    static void prepareApplication();
+
+    explicit MainWindow(StoragePtr storage = std::make_shared<Storage>());
+
+    /// The warehouse that was last open, or the demo.
+    void openLast();
+    void openFolder(const QString& folder);
+    void openDemo();
+    /// A warehouse folder, a script, or a CSV file to import.
+    void openPath(const QString& path);
+
+    Workspace* workspace() const { return m_workspace; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    static QStringList recentFolders();
+
+    void buildTabs();
+    void buildCentre();
+    void buildFileMenu();
+    void buildViewMenu();
+    void buildStatusBar();
+    /// With the keyboard focus.
+    void goTo(int tab);
+    void fillRecent(QMenu* menu);
+    void adopt(const Warehouse& warehouse, const QString& folder);
+    void openDialog(JobDialog* dialog);
+    void chooseImport();
+    void importFile(const QString& path);
+    void newTable();
+    void showInSql(const QString& text);
+    void announceSuccess(const QString& text);
+    void announceFailure(const QString& text);
+
+    Workspace* m_workspace;
+    Task* m_opening;
+    TreePanel* m_tree;
+    TreeMenu* m_treeMenu;
+    QTabWidget* m_tabs;
+    SqlTab* m_sql;
+    QSplitter* m_splitter = nullptr;
+    QWidget* m_banner = nullptr;
+    Label* m_bannerText;
+    Label* m_status;
+    /// A file to import as soon as a warehouse is open.
+    QString m_waitingImport;
+};
+
+} // namespace bucketscope::ui

@@ -1,0 +1,125 @@
+#include "ui/shell/MainWindow.h"
+#include "ui/shell/Workspace.h"
+#include "ui/sql/ScriptFile.h"
+#include "ui/sql/SqlTab.h"
+#include "ui/tree/TreeMenu.h"
+#include "ui/tree/TreePanel.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Dialogs.h"
+#include "ui/widgets/Theme.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+#include <QStyleHints>
+#include <QTabWidget>
+#include <QToolBar>
+
+namespace bucketscope::ui {
+
+namespace {
+
+constexpr auto appearanceKey = "window/appearance";
+
+void applyChosenTheme()
+{
+    applyTheme(static_cast<Appearance>(QSettings().value(appearanceKey).toInt()));
+}
+
+void addAppearances(QMenu* menu)
+{
+    auto* group = new QActionGroup(menu);
+    for (const char* caption : {"As the &system", "&Light", "&Dark"}) {
+        const int appearance = group->actions().size();
+        QAction* action = menu->addAction(caption, [appearance] {
+            QSettings().setValue(appearanceKey, appearance);
+            applyChosenTheme();
+        });
+        action->setCheckable(true);
+        action->setChecked(appearance == QSettings().value(appearanceKey).toInt());
+        group->addAction(action);
+    }
+    QObject::connect(QApplication::styleHints(), &QStyleHints::colorSchemeChanged, menu,
+                     applyChosenTheme);
+}
+
+} // namespace
+
+void MainWindow::prepareApplication()
+{
+    applyChosenTheme();
+}
+
+void MainWindow::buildFileMenu()
+{
+    QMenu* menu = menuBar()->addMenu("&File");
+    QAction* open = menu->addAction("&Open warehouse…", QKeySequence::Open, this, [this] {
+        choosePath(this, Choose::Folder, "Open a warehouse, or an empty folder for a new one", {},
+                   {}, [this](const QString& folder) { openFolder(folder); });
+    });
+    QMenu* recent = menu->addMenu("Open &recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
+    menu->addAction("Open the d&emo", this, &MainWindow::openDemo);
+    menu->addSeparator();
+    const QList<QAction*> changes = {
+        menu->addAction("&Import CSV…", Qt::CTRL | Qt::Key_I, this, &MainWindow::chooseImport),
+        menu->addAction("&New table…", QKeySequence::New, this, &MainWindow::newTable),
+        menu->addAction("New &database…", m_treeMenu, &TreeMenu::createDatabase)};
+    for (QAction* change : changes) {
+        change->setEnabled(false);
+        connect(m_workspace, &Workspace::catalogChanged, change,
+                [this, change] { change->setEnabled(!m_workspace->databases().empty()); });
+    }
+    menu->addSeparator();
+    const auto addScriptAction = [&](const QString& caption, const QKeySequence& keys,
+                                     void (ScriptFile::*act)()) {
+        menu->addAction(caption, keys, this, [this, act] {
+            m_tabs->setCurrentIndex(Sql);
+            (m_sql->scriptFile()->*act)();
+        });
+    };
+    addScriptAction("Open s&cript…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, &ScriptFile::open);
+    addScriptAction("&Save script", QKeySequence::Save, &ScriptFile::save);
+    addScriptAction("Save script &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &ScriptFile::saveAs);
+    menu->addSeparator();
+    menu->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+
+    QToolBar* tools = addToolBar("Main");
+    tools->setMovable(false);
+    tools->addActions({open, changes[0], changes[1]});
+}
+
+void MainWindow::fillRecent(QMenu* menu)
+{
+    menu->clear();
+    for (const QString& folder : recentFolders())
+        menu->addAction(plainCaption(folder), this, [this, folder] { openPath(folder); });
+    if (menu->isEmpty())
+        menu->addAction("None yet")->setEnabled(false);
+}
+
+void MainWindow::buildViewMenu()
+{
+    QMenu* menu = menuBar()->addMenu("&View");
+    for (int tab = 0; tab < m_tabs->count(); ++tab) {
+        menu->addAction(m_tabs->tabText(tab), QKeySequence(QString("Ctrl+%1").arg(tab + 1)), this,
+                        [this, tab] { goTo(tab); });
+    }
+    menu->addSeparator();
+    menu->addAction("&Filter the tree", QKeySequence::Find, m_tree, &TreePanel::focusFilter);
+    menu->addAction("&Refresh", Qt::Key_F5, this, [this] { m_workspace->refresh(); });
+    addAppearances(menu->addMenu("&Appearance"));
+
+    QMenu* help = menuBar()->addMenu("&Help");
+    help->addAction("&About Bucketscope", this, [this] {
+        QMessageBox::about(this, "About Bucketscope",
+                           "Bucketscope " BUCKETSCOPE_VERSION
+                           "\n\nAn explorer for partitioned and bucketed tables, "
+                           "built on Apache Arrow and Qt.");
+    });
+    help->addAction("About &Qt", qApp, &QApplication::aboutQt);
+}
+
+} // namespace bucketscope::ui

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/analysis/TablePart.h"
+#include "core/query/Session.h"
+
+#include <QObject>
+
+#include <set>
+
+namespace bucketscope::ui {
+
+class Task;
+
+/// What is known of a table. Both members are empty until it has been opened.
+struct TableState {
+    SnapshotPtr snapshot;
+    QString error;
+};
+
+/// The open warehouse as last seen, and the one selection that the tree and the tabs share.
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Workspace(StoragePtr storage, QObject* parent = nullptr);
+
+    void setWarehouse(Warehouse warehouse);
+    const Warehouse& warehouse() const { return m_warehouse; }
+    bool isOpen() const { return !m_warehouse.root().empty(); }
+    /// Reads the catalog again, and then each table. Selects `wanted` if it is there.
+    void refresh(const TableName& wanted = {});
+    /// Whether it is open, and has finished reading.
+    bool isSettled() const;
+
+    const std::vector<std::string>& databases() const { return m_databases; }
+    const std::map<TableName, TableState>& tables() const { return m_tables; }
+    TableState stateOf(const TableName& name) const;
+
+    /// Its table is empty when only a database is selected.
+    const TableName& selectedName() const { return m_selected; }
+    SnapshotPtr selectedTable() const { return stateOf(m_selected).snapshot; }
+    const TablePart& selectedPart() const { return m_part; }
+    /// What to tell the user while selectedTable() is null.
+    QString whyNoTable() const;
+    void select(const TableName& name, const TablePart& part = {});
+    void selectPart(const TablePart& part) { select(m_selected, part); }
+
+    /// Opens the selected table and counts its rows.
+    Task* loading() const { return m_loading; }
+
+Q_SIGNALS:
+    void warehouseChanged();
+    /// Databases or tables came or went.
+    void catalogChanged();
+    void tableChanged(const bucketscope::TableName& name);
+    /// Another table is selected, or the selected one changed.
+    void selectedTableChanged();
+    /// After selectedTableChanged(), and when only the part differs.
+    void selectionChanged();
+    void failed(const QString& message);
+
+private:
+    struct Catalog {
+        std::vector<std::string> databases;
+        std::set<TableName> tables;
+    };
+
+    void adopt(const Catalog& catalog, const TableName& wanted);
+    void loadSelected(bool count);
+    void surveyNext();
+    void store(const TableName& name, const Result<SnapshotPtr>& opened);
+
+    Warehouse m_warehouse;
+    std::vector<std::string> m_databases;
+    std::map<TableName, TableState> m_tables;
+    std::set<TableName> m_unsurveyed;
+    TableName m_selected;
+    TablePart m_part;
+    Task* m_listing;
+    Task* m_loading;
+    Task* m_surveying;
+};
+
+/// Work for a Task: runs statements in a session of their own, and gives the last one's result.
+std::function<Result<StatementResult>(const Job&)> running(const Warehouse& warehouse,
+                                                           std::vector<sql::Statement> statements);
+
+} // namespace bucketscope::ui

@@ -1,0 +1,188 @@
+#include "ui/tree/TreeMenu.h"
+
+#include "core/base/Text.h"
+#include "core/sql/Parser.h"
+#include "core/sql/Printer.h"
+#include "ui/shell/Workspace.h"
+#include "ui/widgets/Dialogs.h"
+#include "ui/widgets/ResultCard.h"
+#include "ui/widgets/Task.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+
+#include <algorithm>
+
+namespace bucketscope::ui {
+
+namespace {
+
+using Kind = WarehouseModel::Kind;
+
+constexpr int queriedRows = 100;
+
+std::string nameFrom(const QString& typed)
+{
+    return lowerCase(trimmed(typed.toStdString()));
+}
+
+std::string lossOf(const SnapshotPtr& table, const TablePart& part)
+{
+    if (!table)
+        return "Its files will be deleted, unless it is external. This cannot be undone.";
+    if (table->definition->external)
+        return "The table is external, so its files stay where they are.";
+    const Amount amount = amountOf(*table, part);
+    return fmt::format("{} in {} will be deleted. This cannot be undone.",
+                       amount.text(table->rows() ? Measure::Rows : Measure::Bytes),
+                       counted(amount.files, "file"));
+}
+
+sql::PartitionSpec specOf(const std::string& folder)
+{
+    sql::PartitionSpec spec;
+    for (const QString& level : qs(folder).split('/')) {
+        const PartitionFolder parsed = parsePartitionFolder(level.toStdString()).value();
+        const std::string value = parsed.value.value_or(std::string(defaultPartitionName));
+        spec.push_back({parsed.column, sql::Expr::string(value)});
+    }
+    return spec;
+}
+
+} // namespace
+
+TreeMenu::TreeMenu(Workspace* workspace, QWidget* window)
+    : QObject(window), m_workspace(workspace), m_window(window), m_task(new Task(this))
+{
+}
+
+void TreeMenu::popUp(const WarehouseModel::Item& item, QPoint position)
+{
+    auto* menu = new QMenu(m_window);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (item.kind <= Kind::Database)
+        addDatabaseActions(menu, item.name.database);
+    else if (item.kind == Kind::Table)
+        addTableActions(menu, item.name);
+    else if (const SnapshotPtr table = m_workspace->stateOf(item.name).snapshot)
+        addPartActions(menu, table, item.part);
+    for (QAction* action : menu->actions())
+        action->setEnabled(m_workspace->isOpen() && !m_task->isBusy());
+    menu->popup(position);
+}
+
+void TreeMenu::createDatabase()
+{
+    askText(m_window, "New database", "Name", {},
+            [this](const QString& name) { run(sql::CreateDatabase{nameFrom(name)}); });
+}
+
+void TreeMenu::addDatabaseActions(QMenu* menu, const std::string& database)
+{
+    menu->addAction("Import CSV…", this, &TreeMenu::importRequested);
+    menu->addAction("New table…", this, &TreeMenu::newTableRequested);
+    menu->addAction("New database…", this, &TreeMenu::createDatabase);
+    if (database.empty() || database == "default")
+        return;
+    const auto tables = std::ranges::count_if(
+        m_workspace->tables(), [&](const auto& table) { return table.first.database == database; });
+    menu->addSeparator();
+    addDestructive(menu, "Drop database", database,
+                   tables == 0
+                       ? "It is empty."
+                       : counted(tables, "table") + " will be dropped too, with all files "
+                                                    "but external ones. This cannot be undone.",
+                   sql::DropDatabase{.name = database, .cascade = tables > 0});
+}
+
+void TreeMenu::addTableActions(QMenu* menu, const TableName& name)
+{
+    const SnapshotPtr table = m_workspace->stateOf(name).snapshot;
+    if (table) {
+        addPartActions(menu, table, {});
+        menu->addAction("Show CREATE TABLE", this, [this, table] {
+            const sql::CreateTable create{.table = {table->name}, .definition = *table->definition};
+            Q_EMIT sqlRequested(qs(sql::print(create)) + ';');
+        });
+        menu->addSeparator();
+        addTableChanges(menu, table);
+    }
+    addDestructive(menu, "Drop table", name.text(), lossOf(table, {}), sql::DropTable{{name}});
+}
+
+void TreeMenu::addTableChanges(QMenu* menu, const SnapshotPtr& table)
+{
+    const TableName name = table->name;
+    menu->addAction("Rename…", this, [this, name] {
+        askText(m_window, "Rename table", "New name", qs(name.table),
+                [this, name](const QString& typed) {
+                    const TableName renamed{name.database, nameFrom(typed)};
+                    run(sql::RenameTable{{name}, renamed}, renamed);
+                });
+    });
+    menu->addAction("Add column…", this, [this, name] {
+        askText(m_window, "Add column", "Name and type, such as: price decimal(8,2)", {},
+                [this, name](const QString& typed) { addColumn(name, typed.simplified()); });
+    });
+    if (!table->definition->partitionColumns.empty())
+        menu->addAction("Find new partition folders", this,
+                        [this, name] { run(sql::RepairTable{{name}}); });
+    menu->addSeparator();
+    if (!table->definition->external)
+        addDestructive(menu, "Truncate table", name.text(), lossOf(table, {}),
+                       sql::Truncate{{name}});
+}
+
+void TreeMenu::addPartActions(QMenu* menu, const SnapshotPtr& table, const TablePart& part)
+{
+    menu->addAction("Query in SQL", this, [this, table, part] {
+        Q_EMIT sqlRequested(qs(sql::print(rowsQuery(*table, part, queriedRows))) + ';');
+    });
+    menu->addAction("Copy path", this, [table, part] {
+        const std::string path =
+            childPath(table->folder, part.file.empty() ? part.folder : part.file);
+        QApplication::clipboard()->setText(qs(path));
+    });
+    if (part.folder.empty() || !part.file.empty())
+        return;
+    menu->addSeparator();
+    addDestructive(
+        menu, "Drop partition", part.folder + " of " + table->name.text(), lossOf(table, part),
+        sql::DropPartitions{.table = {table->name}, .partitions = {specOf(part.folder)}});
+}
+
+void TreeMenu::addColumn(const TableName& name, const QString& declaration)
+{
+    const Result<Type> type = sql::parseType(declaration.section(' ', 1).toStdString());
+    if (type.ok())
+        run(sql::AddColumns{{name}, {{nameFrom(declaration.section(' ', 0, 0)), *type}}});
+    else
+        showFailure(m_window, "No column was added.", qs(type.status().message()));
+}
+
+void TreeMenu::addDestructive(QMenu* menu, const QString& verb, const std::string& subject,
+                              const std::string& loss, const sql::Statement& statement)
+{
+    menu->addAction(verb + "…", this, [=, this] {
+        confirm(m_window, verb + ' ' + qs(subject) + '?', qs(loss), verb,
+                [=, this] { run(statement); });
+    });
+}
+
+void TreeMenu::run(const sql::Statement& statement, const TableName& selectAfter)
+{
+    // A count holds the table's lock, which the change would wait for.
+    m_workspace->loading()->abandon();
+    m_task->start(running(m_workspace->warehouse(), {statement}),
+                  [this, selectAfter](const Result<StatementResult>& result) {
+                      m_workspace->refresh(result.ok() ? selectAfter : TableName());
+                      if (result.ok())
+                          Q_EMIT finished(summarize(*result));
+                      else if (!result.status().IsCancelled())
+                          showFailure(m_window, "The change failed.",
+                                      qs(result.status().message()));
+                  });
+}
+
+} // namespace bucketscope::ui

@@ -1,0 +1,77 @@
+#include "ui/widgets/Dialogs.h"
+
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSettings>
+
+namespace bucketscope::ui {
+
+namespace {
+
+QMessageBox* makeMessage(QWidget* parent, const QString& text, const QString& detail)
+{
+    auto* box = new QMessageBox(QMessageBox::Warning, "Bucketscope", {}, {}, parent);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(text + "\n\n" + detail);
+    return box;
+}
+
+} // namespace
+
+void choosePath(QWidget* parent, Choose what, const QString& title, const QString& filter,
+                const QString& suggestion, const std::function<void(const QString&)>& chosen)
+{
+    const QString start = QSettings().value("lastFolder", QDir::homePath()).toString();
+    auto* dialog = new QFileDialog(parent, title, start, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    if (what == Choose::FileToSave) {
+        dialog->setAcceptMode(QFileDialog::AcceptSave);
+        dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
+        dialog->selectFile(suggestion);
+    } else {
+        dialog->setFileMode(what == Choose::Folder ? QFileDialog::Directory
+                                                   : QFileDialog::ExistingFile);
+        dialog->setOption(QFileDialog::ShowDirsOnly, what == Choose::Folder);
+    }
+    // Queued, so that this dialog is gone before the next one opens.
+    QObject::connect(
+        dialog, &QFileDialog::fileSelected, parent,
+        [chosen](const QString& path) {
+            QSettings().setValue("lastFolder", QFileInfo(path).absolutePath());
+            chosen(path);
+        },
+        static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+    dialog->open();
+}
+
+void confirm(QWidget* parent, const QString& question, const QString& detail, const QString& verb,
+             const std::function<void()>& confirmed)
+{
+    QMessageBox* box = makeMessage(parent, question, detail);
+    const QPushButton* proceed = box->addButton(verb, QMessageBox::DestructiveRole);
+    box->setDefaultButton(box->addButton(QMessageBox::Cancel));
+    QObject::connect(proceed, &QPushButton::clicked, parent, confirmed);
+    box->open();
+}
+
+void askText(QWidget* parent, const QString& title, const QString& label, const QString& text,
+             const std::function<void(const QString&)>& entered)
+{
+    auto* dialog = new QInputDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    dialog->setLabelText("<p>" + label.toHtmlEscaped() + "</p>");
+    dialog->setTextValue(text);
+    QObject::connect(dialog, &QInputDialog::textValueSelected, parent, entered);
+    dialog->open();
+}
+
+void showFailure(QWidget* parent, const QString& what, const QString& why)
+{
+    makeMessage(parent, what, why)->open();
+}
+
+} // namespace bucketscope::ui

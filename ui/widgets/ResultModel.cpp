@@ -1,0 +1,109 @@
+#include "ui/widgets/ResultModel.h"
+
+#include "core/formats/ValueText.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Grid.h"
+
+#include <arrow/array/array_binary.h>
+#include <arrow/record_batch.h>
+
+namespace bucketscope::ui {
+
+namespace {
+
+constexpr int pageRows = 512;
+constexpr int longestTip = 2000;
+
+Result<QStringList> formatColumn(const Result<Batch>& rows, int column, const Type& type)
+{
+    ARROW_RETURN_NOT_OK(rows);
+    ARROW_ASSIGN_OR_RAISE(const ArrayPtr formatted, formatValues((*rows)->column(column), type));
+    const auto& values = static_cast<const arrow::StringArray&>(*formatted);
+    QStringList texts(values.length());
+    for (int row = 0; row < texts.size(); ++row) {
+        if (values.IsValid(row))
+            texts[row] = values.value_length(row) > 0 ? qs(values.GetView(row)) : QString("");
+    }
+    return texts;
+}
+
+} // namespace
+
+void ResultModel::setResult(ResultSetPtr result)
+{
+    beginResetModel();
+    m_result = std::move(result);
+    m_pages.clear();
+    endResetModel();
+}
+
+QString ResultModel::text(int row, int column) const
+{
+    const int number = row / pageRows;
+    Page* page = m_pages.object(number);
+    if (!page) {
+        page = new Page{m_result->rows(int64_t{number} * pageRows, pageRows),
+                        std::vector<QStringList>(columnCount())};
+        m_pages.insert(number, page);
+        page = m_pages.object(number);
+    }
+    QStringList& texts = page->columns[column];
+    if (texts.isEmpty()) {
+        const auto formatted = formatColumn(page->rows, column, m_result->schema()[column].type);
+        if (!formatted.ok())
+            return "Cannot be read: " + qs(formatted.status().message());
+        texts = *formatted;
+    }
+    return texts.value(row % pageRows);
+}
+
+int ResultModel::rowCount(const QModelIndex& parent) const
+{
+    return m_result && !parent.isValid() ? std::min<int64_t>(m_result->rowCount(), maxRows) : 0;
+}
+
+int ResultModel::columnCount(const QModelIndex& parent) const
+{
+    return m_result && !parent.isValid() ? m_result->schema().size() : 0;
+}
+
+QVariant ResultModel::alignment(int column) const
+{
+    const bool isNumber = m_result->schema()[column].type.isNumber();
+    return (Qt::AlignVCenter | (isNumber ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+}
+
+QVariant ResultModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const auto value = [&] { return text(index.row(), index.column()); };
+    switch (role) {
+    case Qt::DisplayRole:
+        return value();
+    case nullRole:
+        return value().isNull();
+    case Qt::AccessibleTextRole:
+        return value().isNull() ? "NULL" : value();
+    case Qt::ToolTipRole:
+        return value().size() > 40 ? plainTip(value().left(longestTip)) : QVariant();
+    case Qt::TextAlignmentRole:
+        return alignment(index.column());
+    default:
+        return {};
+    }
+}
+
+QVariant ResultModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation == Qt::Vertical || section < 0 || section >= columnCount())
+        return QAbstractTableModel::headerData(section, orientation, role);
+    const Column& column = m_result->schema()[section];
+    if (role == Qt::DisplayRole)
+        return qs(column.name);
+    if (role == Qt::ToolTipRole)
+        return plainTip(qs(column.type.name()));
+    return role == Qt::TextAlignmentRole ? alignment(section) : QVariant();
+}
+
+} // namespace bucketscope::ui
