@@ -114,6 +114,9 @@ CLI::App* addSql(CLI::App& app, SqlCall& call)
     sql.callback([&call, script] {
         if (script->count() == 0 && !call.scriptFile)
             throw CLI::RequiredError("-e SQL or -f FILE");
+        // The output may be a file that the shell is appending to, which must not be replaced.
+        if (call.output == "-" || call.output == "/dev/stdout")
+            call.output.reset();
     });
     return sql.footer(R"(Examples:
   bucketscope-cli sql -w shop -e 'SELECT * FROM sales TABLESAMPLE(BUCKET 1 OUT OF 8)' -o sample.csv

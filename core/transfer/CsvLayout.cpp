@@ -124,6 +124,14 @@ Reading readWith(std::string_view text, bool isWhole, char separator, bool finds
     return readAs(text, isWhole, {separator, true}, findsTitles);
 }
 
+/// A heading above values such as `1,5` or `Smith, J`, as opposed to a title above two columns.
+bool isLoneColumn(const Reading& reading)
+{
+    const bool isProse =
+        reading.start == 1 && reading.dialect.padded && !reading.table()[0].followsGap;
+    return reading.records[0].width() == 1 && (reading.start == 0 || isProse);
+}
+
 /// The separator that gives the most rows the same width. Commas come last, because they also
 /// stand in numbers and in prose.
 Reading bestReading(std::string_view text, bool isWhole, bool findsTitles)
@@ -140,7 +148,7 @@ Reading bestReading(std::string_view text, bool isWhole, bool findsTitles)
             best = std::move(reading);
     }
     // A spreadsheet that uses semicolons leaves the commas of a lone column unquoted.
-    if (best->usualWidth == 2 && best->dialect.separator == ',' && best->table()[0].width() == 1)
+    if (best->usualWidth == 2 && best->dialect.separator == ',' && isLoneColumn(*best))
         return readWith(text, isWhole, ';', false);
     return std::move(*best);
 }

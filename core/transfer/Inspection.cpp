@@ -105,7 +105,7 @@ std::string inspectionJson(const TableSnapshot& table)
     Json json = {{"format", formatName(definition.format)},
                  {"columns", Json::array()},
                  {"partition_columns", columnNames(definition.partitionColumns)},
-                 {"bucket_columns", ifBucketed(definition.bucketColumns)},
+                 {"bucket_columns", definition.bucketColumns},
                  {"sort_columns", sortColumnNames(definition)},
                  {"bucket_count", ifBucketed(definition.bucketCount)},
                  {"hash", ifBucketed(schemeName(definition.hash))},

@@ -114,7 +114,8 @@ Result<Node> Binder::bindValues(const sql::Values& values, std::vector<Type> typ
     for (size_t row = 0; row < step.rows.size(); ++row) {
         for (size_t i = 0; i < width; ++i) {
             ExpressionPtr& cell = step.rows[row][i];
-            ARROW_ASSIGN_OR_RAISE(cell, sql::at(values.rows[row][i].span, makeCast(cell, types[i])));
+            ARROW_ASSIGN_OR_RAISE(cell,
+                                  sql::at(values.rows[row][i].span, makeCast(cell, types[i])));
         }
     }
     Node node{std::move(step)};

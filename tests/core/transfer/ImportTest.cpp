@@ -209,6 +209,7 @@ private Q_SLOTS:
         QCOMPARE(columnsOf(must(Bench().load("1,Al\n2,Bo\n"))), "column_1:int column_2:string");
         QCOMPARE(columnsOf(must(Bench().load("land,2023\nUK,5\n"))), "land:string c_2023:int");
         QCOMPARE(columnsOf(must(Bench().load("price\n1,5\n2,5\n"))), "price:decimal(18,1)");
+        QCOMPARE(columnsOf(must(Bench().load("name\nSmith, J\nDoe, A\n"))), "name:string");
         QCOMPARE(must(Bench().load("a,b\n")).written.rows, 0);
     }
 
