@@ -238,7 +238,8 @@ Result<Datum> mapValues(const Datums& arguments, int64_t count, Function functio
 template <typename Function>
 Kernel rowKernel(Function function, const Type& type = {Signature<Function>::result})
 {
-    return [function, type](const Datums& arguments, const CallContext& context) {
+    return [function = std::move(function), type](const Datums& arguments,
+                                                  const CallContext& context) {
         return mapValues(arguments, context.rows, function, type);
     };
 }

@@ -41,7 +41,7 @@ struct Call {
     template <typename Function>
     Result<ExpressionPtr> finishByRow(const Type& type, Function function) const
     {
-        return finish(type, rowKernel(function, type));
+        return finish(type, rowKernel(std::move(function), type));
     }
 };
 
@@ -69,7 +69,7 @@ template <typename Function>
 Binder byRow(Function function, std::vector<Text> defaults = {})
 {
     return withSignature(Signature<Function>::parameters(), Signature<Function>::result,
-                         rowKernel(function), std::move(defaults));
+                         rowKernel(std::move(function)), std::move(defaults));
 }
 
 /// The date that the text starts with.

@@ -88,7 +88,10 @@ private:
 template <typename State, typename Finish>
 AggregateCall folding(const Call& call, const Type& type, Finish finish)
 {
-    return {.name = call.name, .arguments = call.arguments, .type = type, .makeAccumulator = [=] {
+    return {.name = call.name,
+            .arguments = call.arguments,
+            .type = type,
+            .makeAccumulator = [type, finish = std::move(finish)] {
                 return std::make_unique<Folding<State, Finish>>(type, finish);
             }};
 }

@@ -6,6 +6,8 @@
 #include <unicode/gregocal.h>
 #include <unicode/smpdtfmt.h>
 
+#include <unordered_map>
+
 namespace bucketscope::functions {
 namespace {
 
@@ -26,16 +28,13 @@ public:
                                moment.micros - floorModulo(moment.micros, microsPerSecond));
         if (!compile(pattern, true))
             return std::nullopt;
-        const int64_t millis = floorDivide(moment.micros, 1000);
-        icu::UnicodeString formatted;
-        std::string text;
-        m_format->format(static_cast<UDate>(millis), formatted).toUTF8String(text);
-        for (const auto& [letter, width] : m_ownFields) {
-            const int64_t value = letter == 'S' ? floorModulo(millis, 1000)
-                                                : floorModulo(dateOf(moment).days + 3, 7) + 1;
-            text.replace(text.find(placeholder), 1, fmt::format("{:0{}}", value, width));
-        }
-        return text;
+        if (m_showsTime)
+            return printInIcu(moment);
+        // ICU is slow, and a batch has few distinct days.
+        const auto [known, isNew] = m_days.try_emplace(dateOf(moment).days);
+        if (isNew)
+            known->second = printInIcu(moment);
+        return known->second;
     }
 
     /// Seconds since 1970. What follows the pattern's last field is ignored.
@@ -55,6 +54,20 @@ public:
 
 private:
     static constexpr char placeholder = '\1';
+
+    std::string printInIcu(Timestamp moment) const
+    {
+        const int64_t millis = floorDivide(moment.micros, 1000);
+        icu::UnicodeString formatted;
+        std::string text;
+        m_format->format(static_cast<UDate>(millis), formatted).toUTF8String(text);
+        for (const auto& [letter, width] : m_ownFields) {
+            const int64_t value = letter == 'S' ? floorModulo(millis, 1000)
+                                                : floorModulo(dateOf(moment).days + 3, 7) + 1;
+            text.replace(text.find(placeholder), 1, fmt::format("{:0{}}", value, width));
+        }
+        return text;
+    }
 
     /// ICU gives `u` and `S` other meanings than Java does, so we print those ourselves.
     std::optional<std::string> inIcuSyntax(Text pattern, bool forPrinting)
@@ -90,6 +103,8 @@ private:
         m_pattern = pattern;
         m_format = nullptr;
         m_ownFields.clear();
+        m_days.clear();
+        m_showsTime = pattern.find_first_of("aHkKhmsS") != Text::npos;
         const std::optional<std::string> translated = inIcuSyntax(pattern, forPrinting);
         if (!translated)
             return false;
@@ -110,6 +125,8 @@ private:
     std::optional<std::string> m_pattern;
     std::shared_ptr<icu::SimpleDateFormat> m_format;
     std::vector<std::pair<char, size_t>> m_ownFields;
+    bool m_showsTime = false;
+    std::unordered_map<int32_t, std::string> m_days;
 };
 
 Result<ExpressionPtr> bindDateFormat(Call& call)
