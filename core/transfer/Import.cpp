@@ -143,8 +143,8 @@ private:
 
 Result<TableName> targetOf(const Warehouse& warehouse, const ImportRequest& request)
 {
-    const TableName name{request.table.database.empty() ? "default" : request.table.database,
-                         request.table.table};
+    TableName name{request.table.database.empty() ? "default" : request.table.database,
+                   request.table.table};
     ARROW_RETURN_NOT_OK(checkObjectName("database", name.database));
     ARROW_RETURN_NOT_OK(checkObjectName("table", name.table));
     if (request.append) {
