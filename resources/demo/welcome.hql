@@ -1,4 +1,5 @@
--- Ctrl+Enter runs the statement at the cursor. This one joins bucket by bucket.
+-- Ctrl+Enter runs the statement at the cursor.
+-- This one joins two tables bucket by bucket.
 SELECT c.country, count(*) AS purchases, sum(s.amount) AS revenue
 FROM shop.sales s JOIN shop.customers c ON s.customer_id = c.customer_id
 WHERE s.month >= '2025-07'

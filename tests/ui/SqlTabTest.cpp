@@ -1,6 +1,8 @@
 #include "tests/ui/Driver.h"
 #include "ui/sql/JoinDiagram.h"
 #include "ui/sql/SqlEditor.h"
+#include "ui/widgets/BusyBar.h"
+#include "ui/widgets/ResultCard.h"
 
 #include <QAbstractItemView>
 #include <QApplication>
@@ -54,6 +56,20 @@ private Q_SLOTS:
         VERIFY_CONTAINS(driver.text(), "Line 2, column 8");
         QCOMPARE(editor->extraSelections().value(0).cursor.selectedText(), "nmae");
         QVERIFY(driver.tree().contains(" sales 2,000"));
+    }
+
+    void cancelsALongStatementAndAsksBeforeQuitting()
+    {
+        Driver driver(shopScript());
+        edit(driver,
+             "SELECT max(a.id + b.id + c.id) FROM sales a CROSS JOIN sales b CROSS JOIN sales c;");
+        driver.click("Run all", false);
+        QVERIFY(!driver.window().close());
+        VERIFY_CONTAINS(driver.text(), "still running");
+        driver.click("Cancel", false);
+        QTRY_VERIFY(driver.find<ui::ResultCard>()->findChild<ui::BusyBar*>()->isVisible());
+        driver.click("Cancel running");
+        VERIFY_CONTAINS(driver.text(), "Cancelled.");
     }
 
     void keepsUseBetweenRuns()

@@ -36,12 +36,12 @@ private Q_SLOTS:
     {
         Driver driver(
             "CREATE TABLE empty (a INT) PARTITIONED BY (p INT) CLUSTERED BY (a) INTO 4096 BUCKETS;"
-            "CREATE TABLE plain (a INT); INSERT INTO plain VALUES (1)");
+            "CREATE TABLE plain (a INT COMMENT 'key'); INSERT INTO plain VALUES (1)");
         QCOMPARE(driver.find<QLabel>("Skew")->text(), "no data");
         VERIFY_CONTAINS(driver.text(), "The table is empty");
         driver.clickInTree({"default", "plain"});
         VERIFY_CONTAINS(driver.text(), "Rows per file");
-        QCOMPARE(driver.rows("Columns"), QStringList("a|int|"));
+        QCOMPARE(driver.rows("Columns"), QStringList("a|int||key"));
     }
 
     void aBarACellOrAFileShowsItsRows()
@@ -73,6 +73,21 @@ private Q_SLOTS:
         QCOMPARE(driver.rows("Data rows"), QStringList({"4|", "6|<null>", "5|<b>Ann</b>"}));
         driver.clickInTree({"default", "customers", "000001_0"});
         QCOMPARE(driver.rows("Data rows"), QStringList("5|<b>Ann</b>"));
+    }
+
+    void pagesThroughALargeResult()
+    {
+        Driver driver(shopScript());
+        driver.showTab(MainWindow::Sql);
+        driver.type("SQL editor", "SELECT a.id * 1000 + b.id n FROM sales a CROSS JOIN sales b "
+                                  "WHERE a.id < 300 AND b.id < 1000 ORDER BY n;");
+        driver.click("Run all");
+        auto* grid = driver.find<ui::Grid>("Result rows");
+        for (const int row : {0, 511, 512, 65'535, 65'536, 299'999})
+            QCOMPARE(grid->model()->index(row, 0).data().toInt(), row);
+        const int narrow = grid->columnWidth(0);
+        grid->scrollToBottom();
+        QTRY_VERIFY(grid->columnWidth(0) > narrow);
     }
 
     void copiedCellsStayText()

@@ -7,8 +7,8 @@
 namespace bucketscope::ui {
 
 JobDialog::JobDialog(const QString& title, const QString& verb, QWidget* parent)
-    : QDialog(parent), m_task(new Task(this)), m_form(new QWidget), m_message(Label::paragraph()),
-      m_start(makeButton(verb, Look::Primary))
+    : QDialog(parent), m_task(new Task(this, Task::Effect::Writes)), m_form(new QWidget),
+      m_message(Label::paragraph()), m_start(makeButton(verb, Look::Primary))
 {
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
@@ -20,7 +20,7 @@ JobDialog::JobDialog(const QString& title, const QString& verb, QWidget* parent)
     column->setSpacing(8);
     column->addWidget(m_form, 1);
     column->addWidget(m_message);
-    column->addWidget(new BusyBar(m_task, "Working"));
+    column->addWidget(new BusyBar(m_task, "Working", false));
     column->addWidget(makeRow({nullptr, cancel, m_start}));
 
     connect(cancel, &QPushButton::clicked, this, &JobDialog::reject);

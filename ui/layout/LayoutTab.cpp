@@ -9,6 +9,7 @@
 #include "ui/widgets/Grid.h"
 
 #include <QGridLayout>
+#include <QHeaderView>
 
 #include <algorithm>
 
@@ -56,6 +57,7 @@ LayoutTab::LayoutTab(Workspace* workspace)
     m_chartCard->body()->addWidget(m_chart, 1);
     setFocusProxy(m_chart);
     m_mapCard->body()->addWidget(m_map, 1);
+    m_columns->horizontalHeader()->setStretchLastSection(true);
     m_columnsCard->body()->addWidget(m_columns, 1);
 
     QVBoxLayout* column = makeColumn(content(), gap);
@@ -201,8 +203,8 @@ void LayoutTab::showColumns()
     QList<SmallGrid::Row> rows;
     for (const Column& column : definition.allColumns())
         rows << SmallGrid::Row{qs(column.name), qs(column.type.name()),
-                               roleOf(definition, column.name)};
-    m_columns->setRows({"name", "type", "role"}, rows);
+                               roleOf(definition, column.name), qs(column.comment)};
+    m_columns->setRows({"name", "type", "role", "comment"}, rows);
 }
 
 void LayoutTab::showSelection()

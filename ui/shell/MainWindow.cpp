@@ -26,6 +26,8 @@
 #include <QStatusBar>
 #include <QTabWidget>
 
+#include <algorithm>
+
 namespace bucketscope::ui {
 
 namespace {
@@ -156,8 +158,8 @@ void MainWindow::openDemo()
 
 void MainWindow::openFolder(const QString& folder)
 {
-    if (m_sql->task()->isBusy() || m_treeMenu->task()->isBusy()) {
-        announceFailure("A statement is still running. Let it end, or cancel it, and try again.");
+    if (isWriting()) {
+        announceFailure("A statement or export is still running. Let it end, or cancel it, first.");
         return;
     }
     const bool isDemo = folder == demoFolder();
@@ -264,13 +266,19 @@ void MainWindow::announceFailure(const QString& text)
     m_banner->show();
 }
 
+bool MainWindow::isWriting() const
+{
+    return std::ranges::any_of(findChildren<Task*>(), &Task::isWriting);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (m_sql->task()->isBusy()) {
+    if (isWriting()) {
         event->ignore();
-        confirm(this, "Stop the running statement and quit?",
-                "What it has not finished is left as it was.", "Stop and quit", [this] {
-                    m_sql->task()->abandon();
+        confirm(this, "A statement or export is still running. Stop it and quit?",
+                "Nothing is left half written.", "Stop and quit", [this] {
+                    for (Task* task : findChildren<Task*>())
+                        task->abandon();
                     QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
                 });
         return;

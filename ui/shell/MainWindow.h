@@ -56,6 +56,7 @@ private:
     void fillRecent(QMenu* menu);
     void adopt(const Warehouse& warehouse, const QString& folder);
     void openDialog(JobDialog* dialog);
+    bool isWriting() const;
     void chooseImport();
     void importFile(const QString& path);
     void newTable();

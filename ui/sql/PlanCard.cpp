@@ -10,8 +10,9 @@ namespace bucketscope::ui {
 
 namespace {
 
-/// A union of hundreds of tables would take long to lay out. The steps still name them all.
+/// A union of hundreds of tables would take long to lay out.
 constexpr int mostDrawn = 12;
+constexpr int mostLines = 100;
 
 void addJoin(QVBoxLayout* column, const JoinPlan& join)
 {
@@ -35,6 +36,20 @@ void addScan(QVBoxLayout* column, const ScanPlan& scan)
     column->addSpacing(8);
 }
 
+/// A label for each line, so that a detail stays indented where it wraps.
+void addSteps(QVBoxLayout* column, const std::vector<std::string>& lines)
+{
+    for (const std::string& line : lines | std::views::take(mostLines)) {
+        const bool isDetail = line.starts_with(' ');
+        Label* label =
+            Label::paragraph(qs(trimmed(line)), isDetail ? Label::Tone::Muted : Label::Tone::Plain);
+        label->setContentsMargins(isDetail ? 14 : 0, 0, 0, 0);
+        column->addWidget(label);
+    }
+    if (std::ssize(lines) > mostLines)
+        column->addWidget(Label::paragraph("EXPLAIN lists the rest."));
+}
+
 } // namespace
 
 PlanCard::PlanCard() : Card("Plan")
@@ -56,7 +71,7 @@ void PlanCard::setPlan(const QueryPlan& plan)
             Label::paragraph("After a query, this shows which files it read and why."));
     } else {
         column->addWidget(Label::heading("Steps"));
-        column->addWidget(Label::paragraph(qs(joined(plan.lines, "\n")), Label::Tone::Plain));
+        addSteps(column, plan.lines);
     }
     column->addStretch(1);
     delete m_page;

@@ -50,10 +50,10 @@ QSplitter* makeSplitter(Qt::Orientation orientation, QWidget* first, QWidget* se
 } // namespace
 
 SqlTab::SqlTab(Workspace* workspace)
-    : m_workspace(workspace), m_session(workspace->warehouse()), m_task(new Task(this)),
-      m_editor(new SqlEditor(workspace)), m_file(new ScriptFile(m_editor)),
-      m_database(makeChoice("Current database")), m_error(Label::paragraph()),
-      m_stepChoice(makeChoice("Statement")),
+    : m_workspace(workspace), m_session(workspace->warehouse()),
+      m_task(new Task(this, Task::Effect::Writes)), m_editor(new SqlEditor(workspace)),
+      m_file(new ScriptFile(m_editor)), m_database(makeChoice("Current database")),
+      m_error(Label::paragraph()), m_stepChoice(makeChoice("Statement")),
       m_result(new ResultCard("Result", m_task, workspace->warehouse().storage())),
       m_plan(new PlanCard)
 {

@@ -26,7 +26,6 @@ public:
 
     SqlEditor* editor() const { return m_editor; }
     ScriptFile* scriptFile() const { return m_file; }
-    Task* task() const { return m_task; }
 
 private:
     struct Step {

@@ -53,7 +53,8 @@ sql::PartitionSpec specOf(const std::string& folder)
 } // namespace
 
 TreeMenu::TreeMenu(Workspace* workspace, QWidget* window)
-    : QObject(window), m_workspace(workspace), m_window(window), m_task(new Task(this))
+    : QObject(window), m_workspace(workspace), m_window(window),
+      m_task(new Task(this, Task::Effect::Writes))
 {
 }
 

@@ -7,7 +7,7 @@
 
 namespace bucketscope::ui {
 
-BusyBar::BusyBar(Task* task, QString activity)
+BusyBar::BusyBar(Task* task, QString activity, bool offersCancel)
     : m_task(task), m_activity(std::move(activity)), m_stage(new Label({}, Label::Tone::Muted)),
       m_bar(new QProgressBar)
 {
@@ -16,6 +16,7 @@ BusyBar::BusyBar(Task* task, QString activity)
     m_bar->setTextVisible(false);
     m_bar->setAccessibleName(m_activity);
     makeColumn(this)->addWidget(makeRow({m_stage, m_bar, cancel}));
+    cancel->setVisible(offersCancel);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     hide();
 

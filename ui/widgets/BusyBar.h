@@ -16,7 +16,7 @@ class BusyBar : public QWidget {
 
 public:
     /// `activity` is shown until the work names its stage.
-    BusyBar(Task* task, QString activity);
+    BusyBar(Task* task, QString activity, bool offersCancel = true);
 
 private:
     void poll();

@@ -7,6 +7,7 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
+#include <QScrollBar>
 #include <QStyledItemDelegate>
 #include <QToolTip>
 
@@ -70,15 +71,28 @@ Grid::Grid(const QString& name)
     setWordWrap(false);
     setHorizontalScrollMode(ScrollPerPixel);
     setMinimumHeight(60);
-    // Either would make a header ask about each selected row, of millions.
-    horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSectionsClickable(false);
     horizontalHeader()->setResizeContentsPrecision(60);
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    verticalHeader()->setHighlightSections(false);
+
     verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 9);
+
+    m_widening.setSingleShot(true);
+    m_widening.setInterval(120);
+    connect(&m_widening, &QTimer::timeout, this, &Grid::widenVisibleColumns);
+    for (const QScrollBar* bar : {verticalScrollBar(), horizontalScrollBar()})
+        connect(bar, &QScrollBar::valueChanged, &m_widening, qOverload<>(&QTimer::start));
+}
+
+void Grid::setModel(QAbstractItemModel* model)
+{
+    if (model == this->model())
+        return;
+    QTableView::setModel(model);
+    // A header that shares the selection walks through every selected row, of millions, to paint.
+    horizontalHeader()->setSelectionModel(new QItemSelectionModel(model, this));
 }
 
 void Grid::setPlaceholder(const QString& text)
@@ -90,11 +104,24 @@ void Grid::setPlaceholder(const QString& text)
 void Grid::fitColumns()
 {
     constexpr int mostFitted = 100;
-    for (int column = 0; column < std::min(model()->columnCount(), mostFitted); ++column) {
-        const int width =
-            std::max(sizeHintForColumn(column), horizontalHeader()->sectionSizeHint(column));
-        setColumnWidth(column, std::min(width + 4, widestColumn));
-    }
+    for (int column = 0; column < std::min(model()->columnCount(), mostFitted); ++column)
+        setColumnWidth(column, fittingWidth(column));
+}
+
+int Grid::fittingWidth(int column) const
+{
+    const int width =
+        std::max(sizeHintForColumn(column), horizontalHeader()->sectionSizeHint(column));
+    return std::min(width + 4, widestColumn);
+}
+
+/// Later rows often hold longer values than the first did.
+void Grid::widenVisibleColumns()
+{
+    for (int column = std::max(0, columnAt(0));
+         column < model()->columnCount() && columnViewportPosition(column) < viewport()->width();
+         ++column)
+        setColumnWidth(column, std::max(columnWidth(column), fittingWidth(column)));
 }
 
 void Grid::keyPressEvent(QKeyEvent* event)

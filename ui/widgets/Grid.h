@@ -2,6 +2,7 @@
 
 #include <QStandardItemModel>
 #include <QTableView>
+#include <QTimer>
 
 namespace bucketscope::ui {
 
@@ -19,6 +20,7 @@ public:
     void setPlaceholder(const QString& text);
     /// Sizes the columns by their first rows.
     void fitColumns();
+    void setModel(QAbstractItemModel* model) override;
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -26,8 +28,11 @@ protected:
 
 private:
     void copy();
+    int fittingWidth(int column) const;
+    void widenVisibleColumns();
 
     QString m_placeholder;
+    QTimer m_widening;
 };
 
 /// A Grid of a few rows that holds them itself.

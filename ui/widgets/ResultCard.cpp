@@ -10,6 +10,8 @@
 #include <QMenu>
 #include <QSettings>
 
+#include <cmath>
+
 namespace bucketscope::ui {
 
 namespace {
@@ -69,14 +71,16 @@ QString summarize(const StatementResult& result)
         facts.push_back(fmt::format("read {} of {}", formatCount(statistics.filesRead),
                                     counted(statistics.filesTotal, "file")));
     }
-    facts.push_back(fmt::format("{:.2f} s", statistics.seconds));
+    facts.push_back(statistics.seconds < 1
+                        ? fmt::format("{:.0f} ms", std::ceil(statistics.seconds * 1000))
+                        : fmt::format("{:.1f} s", statistics.seconds));
     return qs(joined(facts, " · "));
 }
 
 ResultCard::ResultCard(const QString& name, Task* query, StoragePtr storage)
     : Card(name), m_storage(std::move(storage)), m_model(new ResultModel(this)),
       m_grid(new Grid(name + " rows")), m_message(Label::paragraph()),
-      m_export(makeButton("Export CSV…")), m_exporting(new Task(this))
+      m_export(makeButton("Export CSV…")), m_exporting(new Task(this, Task::Effect::Writes))
 {
     m_grid->setModel(m_model);
     setFocusProxy(m_grid);

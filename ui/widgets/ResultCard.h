@@ -10,7 +10,7 @@ class Grid;
 class ResultModel;
 class Task;
 
-/// "12 rows · read 2 of 16 files · 0.01 s"
+/// "12 rows · read 2 of 16 files · 14 ms"
 QString summarize(const StatementResult& result);
 
 /// A query's rows in a lazy grid, with Export CSV of those very rows.

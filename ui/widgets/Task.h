@@ -14,7 +14,13 @@ class Task : public QObject {
     Q_OBJECT
 
 public:
-    explicit Task(QObject* parent) : QObject(parent) {}
+    /// The window asks before it drops work that writes.
+    enum class Effect { Reads, Writes };
+
+    explicit Task(QObject* parent, Effect effect = Effect::Reads)
+        : QObject(parent), m_effect(effect)
+    {
+    }
     ~Task() override { m_stop.request_stop(); }
 
     /// `work` takes a Job and returns a Result. It runs on another thread, so it must own all that
@@ -35,6 +41,7 @@ public:
     void abandon();
 
     bool isBusy() const { return m_progress != nullptr; }
+    bool isWriting() const { return isBusy() && m_effect == Effect::Writes; }
     Progress::State progress() const;
 
 Q_SIGNALS:
@@ -45,6 +52,7 @@ private:
                 std::function<void()> done);
     void setProgress(std::shared_ptr<Progress> progress);
 
+    Effect m_effect;
     std::stop_source m_stop;
     /// Of the work whose answer is awaited, which it also identifies.
     std::shared_ptr<Progress> m_progress;

@@ -115,9 +115,10 @@ private Q_SLOTS:
 
     void doesNotFlagChance()
     {
-        std::mt19937 random(7);
+
         for (const int buckets : {2, 16, 99}) {
             for (const int rows : {1, 3, 20, 100, 500, 5000}) {
+                std::mt19937 random(buckets + rows);
                 Counts counts(buckets);
                 for (int row = 0; row < rows; ++row)
                     ++counts[random() % buckets];
