@@ -15,7 +15,8 @@ DataTab::DataTab(Workspace* workspace)
       m_result(new ResultCard("Data", m_task, workspace->warehouse().storage()))
 {
     QVBoxLayout* column = makeColumn(content(), 10);
-    column->addWidget(makeRow({m_title, new Label(" "), m_part, m_wholeTable, nullptr}));
+    m_part->setIndent(8);
+    column->addWidget(makeRow({m_title, m_part, m_wholeTable, nullptr}));
     column->addWidget(m_result, 1);
     m_result->header()->insertWidget(2, m_loadAll);
     setFocusProxy(m_result);

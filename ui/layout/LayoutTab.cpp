@@ -61,7 +61,10 @@ LayoutTab::LayoutTab(Workspace* workspace)
     m_columnsCard->body()->addWidget(m_columns, 1);
 
     QVBoxLayout* column = makeColumn(content(), gap);
-    column->addWidget(makeRow({m_title, new Label(" "), m_facts, nullptr}));
+    m_facts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_facts->setIndent(8);
+    m_title->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Preferred);
+    column->addWidget(makeRow({m_title, m_facts}));
     column->addWidget(makeFigures());
     column->addLayout(m_cards, 1);
     m_cards->setSpacing(gap);

@@ -42,7 +42,8 @@ void ColumnPicker::setPicked(std::vector<std::string> picked)
     for (int index = 0; index < actions.size(); ++index)
         actions[index]->setChecked(std::ranges::count(m_picked, m_columns[index]) > 0);
     const QString caption = m_picked.empty() ? m_whenNone : qs(m_picked).join(", ");
-    setText(plainCaption(fontMetrics().elidedText(caption, Qt::ElideRight, 220)));
+    // The style ignores the padding of a button that has a menu arrow.
+    setText(' ' + plainCaption(fontMetrics().elidedText(caption, Qt::ElideRight, 220)));
     setToolTip(m_picked.size() > 1 ? plainTip(caption) : QString());
     Q_EMIT changed();
 }

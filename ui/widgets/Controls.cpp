@@ -94,8 +94,9 @@ void Label::paintEvent(QPaintEvent* event)
         QLabel::paintEvent(event);
         return;
     }
-    QPainter(this).drawText(rect(), alignment(),
-                            fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+    const QRect area = rect().adjusted(std::max(0, indent()), 0, 0, 0);
+    QPainter(this).drawText(area, alignment(),
+                            fontMetrics().elidedText(text(), Qt::ElideRight, area.width()));
 }
 
 QSize Label::minimumSizeHint() const
