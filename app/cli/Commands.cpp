@@ -82,7 +82,7 @@ Status run(const SqlCall& call)
                                                    : Warehouse::open(storage, call.warehouse));
     Session session(std::move(warehouse));
     for (const auto& [name, folder] : call.attached)
-        session.attach(name, folder);
+        ARROW_RETURN_NOT_OK(session.attach(name, folder));
     const auto produce = [&](const TextSink& sink) {
         return runScript(session, script, call, sink, job);
     };

@@ -5,6 +5,7 @@
 #include "core/query/plan/Planner.h"
 #include "core/query/statements/StatementRunner.h"
 #include "core/sql/Parser.h"
+#include "core/warehouse/Discovery.h"
 
 #include <chrono>
 
@@ -34,9 +35,56 @@ void summarize(StatementResult& result, const QueryContext& context)
 
 } // namespace
 
-void Session::attach(const std::string& name, const std::string& folder)
+Status Session::attach(const std::string& name, const std::string& path,
+                       const std::shared_ptr<const TableDefinition>& declared)
 {
-    m_attached[lowerCase(name)] = folder;
+    const std::string whole = absolutePath(path);
+    ARROW_ASSIGN_OR_RAISE(const auto found, discoverTables(*m_warehouse.storage(), whole, {}));
+    if (declared || (found.size() == 1 && found.begin()->second == whole)) {
+        m_attached[{"", lowerCase(name)}] = {whole, declared};
+        return Status::OK();
+    }
+    for (const auto& [table, location] : found) {
+        const bool isDirectlyInside = parentPath(location) == whole;
+        m_attached[{isDirectlyInside ? lowerCase(name) : table.database, table.table}] = {location};
+    }
+    return Status::OK();
+}
+
+std::optional<TableName> Session::attachedName(const TableName& name) const
+{
+    for (const TableName& candidate : {qualified(name), name}) {
+        if (m_attached.contains(candidate))
+            return candidate;
+    }
+    return std::nullopt;
+}
+
+Result<std::vector<std::string>> Session::databases() const
+{
+    ARROW_ASSIGN_OR_RAISE(const auto stored, m_warehouse.databases());
+    std::set<std::string> names(stored.begin(), stored.end());
+    for (const auto& [name, attached] : m_attached)
+        names.insert(name.database);
+    names.erase("");
+    return std::vector(names.begin(), names.end());
+}
+
+Result<std::vector<std::string>> Session::tables(const std::string& database) const
+{
+    std::set<std::string> names;
+    bool isAttached = false;
+    for (const auto& [name, attached] : m_attached) {
+        isAttached = isAttached || name.database == database;
+        if (qualified(name).database == database)
+            names.insert(name.table);
+    }
+    const auto stored = m_warehouse.tables(database);
+    if (stored.ok())
+        names.insert(stored->begin(), stored->end());
+    else if (!isAttached)
+        return stored.status();
+    return std::vector(names.begin(), names.end());
 }
 
 Result<StatementResult> Session::run(const sql::Statement& statement, const Job& job,
@@ -98,11 +146,23 @@ TableName Session::qualified(const TableName& name) const
 
 Result<OpenTable> Session::openTable(const TableName& name, const Job& job) const
 {
-    const auto attached = m_attached.find(name.text());
-    if (attached == m_attached.end())
-        return m_warehouse.openTable(qualified(name), job);
-    ARROW_ASSIGN_OR_RAISE(OpenTable table,
-                          openFolder(*m_warehouse.storage(), attached->second, job));
+    const auto key = attachedName(name);
+    if (!key) {
+        const TableName full = qualified(name);
+        if (!m_attached.empty() && !m_warehouse.hasTable(full).ValueOr(true)) {
+            std::vector<std::string> names;
+            for (const auto& [other, attached] : m_attached)
+                names.push_back(other.text());
+            const std::string hint = didYouMean(name.text(), names);
+            if (!hint.empty() || m_warehouse.root().empty())
+                return fail("There is no table named {}.{}", name.text(),
+                            hint.empty() ? " One that is attached is " + names.front() + "."
+                                         : hint);
+        }
+        return m_warehouse.openTable(full, job);
+    }
+    const auto& [path, declared] = m_attached.at(*key);
+    ARROW_ASSIGN_OR_RAISE(OpenTable table, openFolder(m_warehouse.storage(), path, job, declared));
     auto named = std::make_shared<TableSnapshot>(*table.snapshot);
     named->name = name;
     return OpenTable{std::move(named), std::move(table.lock)};
@@ -110,7 +170,7 @@ Result<OpenTable> Session::openTable(const TableName& name, const Job& job) cons
 
 Result<TableName> Session::changeable(const TableName& name) const
 {
-    if (m_attached.contains(name.text()))
+    if (attachedName(name))
         return fail("{} is an attached folder, which is read-only", name.text());
     return qualified(name);
 }

@@ -38,8 +38,10 @@ class Session {
 public:
     explicit Session(Warehouse warehouse) : m_warehouse(std::move(warehouse)) {}
 
-    /// Lets queries name a table's folder, which is only ever read.
-    void attach(const std::string& name, const std::string& folder);
+    /// Lets queries name anyone's table, partition or file, which is only ever read. The tables
+    /// of a database or warehouse folder become `name.table`, or `db.table` for those in a `db.db`.
+    Status attach(const std::string& name, const std::string& path,
+                  const std::shared_ptr<const TableDefinition>& declared = nullptr);
 
     /// Uses the job's stop token and progress. Threads and memory follow the settings.
     Result<StatementResult> run(const sql::Statement& statement, const Job& job,
@@ -69,11 +71,20 @@ public:
 private:
     friend class StatementRunner;
     QueryContext contextFor(const Job& job) const;
+    /// Its key in m_attached, if it is attached.
+    std::optional<TableName> attachedName(const TableName& name) const;
+    /// Those of the warehouse and the attached ones together, in name order.
+    Result<std::vector<std::string>> databases() const;
+    Result<std::vector<std::string>> tables(const std::string& database) const;
 
     Warehouse m_warehouse;
     std::string m_database = "default";
     Settings m_settings;
-    std::map<std::string, std::string> m_attached;
+    struct Attached {
+        std::string path;
+        std::shared_ptr<const TableDefinition> declared;
+    };
+    std::map<TableName, Attached> m_attached;
 };
 
 } // namespace bucketscope

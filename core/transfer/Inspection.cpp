@@ -4,9 +4,7 @@
 #include "core/formats/FileReader.h"
 #include "core/formats/ParseFields.h"
 #include "core/sql/Parser.h"
-#include "core/table/FileName.h"
 #include "core/transfer/Encoders.h"
-#include "core/warehouse/StoredTable.h"
 #include "core/warehouse/Warehouse.h"
 
 #include <nlohmann/json.hpp>
@@ -15,32 +13,6 @@ namespace bucketscope {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-Result<OpenTable> openAsDeclared(Storage& storage, const std::string& folder,
-                                 const TableDefinition& definition, const Job& job)
-{
-    TableSnapshot table{.name = {"", baseName(absolutePath(folder))},
-                        .definition = std::make_shared<TableDefinition>(definition),
-                        .folder = absolutePath(folder),
-                        .readOnly = true};
-    ARROW_ASSIGN_OR_RAISE(const Entry entry, storage.stat(table.folder));
-    if (!entry.isFolder())
-        return fail("There is no folder at {}", folder);
-    ARROW_ASSIGN_OR_RAISE(const auto paths, listPartitionFolders(storage, table.folder,
-                                                                 definition.partitionColumns, job));
-    for (const std::string& path : paths) {
-        ARROW_ASSIGN_OR_RAISE(const auto files,
-                              listDataFiles(storage, childPath(table.folder, path)));
-        for (const Entry& file : files) {
-            table.files.push_back({file.path.substr(table.folder.size() + 1), file.path,
-                                   static_cast<int>(table.partitions.size()), file.bytes});
-            if (definition.isBucketed())
-                table.files.back().bucket = claimedBucket(baseName(file.path));
-        }
-        table.partitions.push_back({path});
-    }
-    return OpenTable{std::make_shared<TableSnapshot>(std::move(table))};
-}
 
 std::vector<std::string> sortColumnNames(const TableDefinition& table)
 {
@@ -90,10 +62,16 @@ Result<TableDefinition> definitionFromDdl(std::string_view script)
 Result<SnapshotPtr> inspectFolder(const StoragePtr& storage, const std::string& folder,
                                   const std::optional<TableDefinition>& declared, const Job& job)
 {
-    ARROW_ASSIGN_OR_RAISE(const OpenTable table,
-                          declared ? openAsDeclared(*storage, folder, *declared, job)
-                                   : openFolder(*storage, folder, job));
-    return countRows(storage, table, job);
+    ARROW_ASSIGN_OR_RAISE(
+        const OpenTable table,
+        openFolder(storage, folder, job,
+                   declared ? std::make_shared<TableDefinition>(*declared) : nullptr));
+    ARROW_ASSIGN_OR_RAISE(SnapshotPtr counted, countRows(storage, table, job));
+    for (const DataFile& file : counted->files) {
+        if (!file.problem.empty())
+            return fail("{}", file.problem);
+    }
+    return counted;
 }
 
 std::string inspectionJson(const TableSnapshot& table)

@@ -11,8 +11,7 @@ namespace {
 /// Keeps other processes from adding or removing names.
 Result<Lock> lockNames(const Warehouse& warehouse, const Job& job)
 {
-    if (warehouse.root().empty())
-        return fail("There is no warehouse to write to. Name its folder with -w.");
+    ARROW_RETURN_NOT_OK(warehouse.checkWritable());
     return warehouse.storage()->lock(warehouse.root(), LockMode::Exclusive, job);
 }
 
@@ -88,7 +87,7 @@ Status addDatabase(const Warehouse& warehouse, const std::string& name, const st
 Status recoverTable(const Warehouse& warehouse, const TableName& name)
 {
     Storage& storage = *warehouse.storage();
-    ARROW_ASSIGN_OR_RAISE(const std::string home, warehouse.homeOf(name));
+    ARROW_ASSIGN_OR_RAISE(const std::string home, writableHome(warehouse, name));
     ARROW_ASSIGN_OR_RAISE(const Entry staging, storage.stat(childPath(home, folders::staging)));
     if (!staging.exists() || !folders::isInside(absolutePath(staging.path), warehouse.root()))
         return Status::OK();
@@ -107,7 +106,7 @@ Status clearLeftovers(const Warehouse& warehouse)
         return Status::OK();
     ARROW_ASSIGN_OR_RAISE(const auto entries, storage.list(warehouse.root()));
     for (const Entry& entry : entries) {
-        if (entry.path.ends_with(".db"))
+        if (entry.path.ends_with(folders::databaseSuffix))
             ARROW_RETURN_NOT_OK(clearDroppedDatabase(warehouse, entry.path));
         if (!baseName(entry.path).starts_with(folders::transientPrefix))
             continue;
@@ -132,8 +131,8 @@ Status createDatabase(const Warehouse& warehouse, const std::string& name,
 Result<std::string> databaseComment(const Warehouse& warehouse, const std::string& name)
 {
     ARROW_RETURN_NOT_OK(warehouse.checkDatabase(name));
-    if (name == "default")
-        return "Default Hive database";
+    if (name == "default" || warehouse.isBrowsed())
+        return name == "default" ? "Default Hive database" : "";
     return readJson<std::string>(*warehouse.storage(),
                                  childPath(warehouse.databaseFolder(name), folders::databaseFile),
                                  [](const nlohmann::json& content) -> Result<std::string> {
@@ -146,6 +145,7 @@ Status dropDatabase(const Warehouse& warehouse, const std::string& name, bool wi
 {
     if (name == "default")
         return fail("The default database cannot be dropped");
+    ARROW_RETURN_NOT_OK(warehouse.checkWritable());
     Storage& storage = *warehouse.storage();
     ARROW_ASSIGN_OR_RAISE(const auto tables, warehouse.tables(name));
     if (!tables.empty() && !withTables) {
@@ -154,7 +154,7 @@ Status dropDatabase(const Warehouse& warehouse, const std::string& name, bool wi
     }
     std::vector<std::vector<Lock>> locks;
     for (const std::string& table : tables) {
-        ARROW_ASSIGN_OR_RAISE(const std::string home, warehouse.homeOf({name, table}));
+        ARROW_ASSIGN_OR_RAISE(const std::string home, writableHome(warehouse, {name, table}));
         ARROW_ASSIGN_OR_RAISE(locks.emplace_back(), lockWholly(storage, home, job));
     }
     ARROW_ASSIGN_OR_RAISE(const Lock names, lockNames(warehouse, job));
@@ -168,9 +168,20 @@ Status dropDatabase(const Warehouse& warehouse, const std::string& name, bool wi
     return clearDroppedDatabase(warehouse, folder);
 }
 
+Result<std::string> writableHome(const Warehouse& warehouse, const TableName& name)
+{
+    ARROW_ASSIGN_OR_RAISE(std::string home, warehouse.homeOf(name));
+    ARROW_RETURN_NOT_OK(warehouse.checkWritable());
+    if (!folders::isInside(absolutePath(home), warehouse.root())) {
+        return fail("Table {} is a link to a folder outside the warehouse, so it is read-only",
+                    name.text());
+    }
+    return home;
+}
+
 Status dropTable(const Warehouse& warehouse, const TableName& name, const Job& job)
 {
-    ARROW_ASSIGN_OR_RAISE(const std::string home, warehouse.homeOf(name));
+    ARROW_ASSIGN_OR_RAISE(const std::string home, writableHome(warehouse, name));
     ARROW_ASSIGN_OR_RAISE(const auto locks, lockWholly(*warehouse.storage(), home, job));
     // An external table's files outlive it, so they must be as its last commit left them.
     auto table = StoredTable::read(*warehouse.storage(), warehouse.root(), home);
@@ -183,7 +194,7 @@ Status renameTable(const Warehouse& warehouse, const TableName& from, const Tabl
                    const Job& job)
 {
     ARROW_RETURN_NOT_OK(warehouse.checkDatabase(to.database));
-    ARROW_ASSIGN_OR_RAISE(const std::string home, warehouse.homeOf(from));
+    ARROW_ASSIGN_OR_RAISE(const std::string home, writableHome(warehouse, from));
     ARROW_ASSIGN_OR_RAISE(const auto locks, lockWholly(*warehouse.storage(), home, job));
     return installHome(warehouse, home, to, baseName(parentPath(home)) != folders::external, job);
 }

@@ -31,6 +31,8 @@ Status checkNameIsFree(const Warehouse& warehouse, const TableName& name, bool h
 Status installHome(const Warehouse& warehouse, const std::string& home, const TableName& name,
                    bool holdsData, const Job& job);
 
+/// The home of a table that may be changed.
+Result<std::string> writableHome(const Warehouse& warehouse, const TableName& name);
 /// The lock that makes its holder a table's only writer.
 Result<Lock> lockForWriting(Storage& storage, const std::string& home, const Job& job);
 

@@ -13,6 +13,7 @@ constexpr std::string_view staging = ".bucketscope-staging";
 constexpr std::string_view external = "_external";
 /// In a folder that we created for such a table.
 constexpr std::string_view ownedMarker = ".bucketscope-owned";
+constexpr std::string_view databaseSuffix = ".db";
 constexpr std::string_view databaseFile = "_bucketscope-database.json";
 constexpr std::string_view droppedDatabase = ".bucketscope-dropped";
 /// Starts the name of a table that is being built or deleted, at the top of the warehouse.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Storage.h"
+#include "core/table/TableDefinition.h"
 
 #include <nlohmann/json.hpp>
 
@@ -19,13 +20,11 @@ Result<T> readJson(Storage& storage, const std::string& path,
     }
 }
 
-inline Status writeJson(Storage& storage, const std::string& path, const nlohmann::json& content)
-{
-    try {
-        return storage.writeText(path, content.dump() + "\n");
-    } catch (const nlohmann::json::type_error&) {
-        return fail("A name, comment or partition value is not UTF-8 text, so it cannot be stored");
-    }
-}
+/// Writes and syncs.
+Status writeJson(Storage& storage, const std::string& path, const nlohmann::json& content);
+
+nlohmann::json encodeDefinition(const TableDefinition& table);
+/// For use inside readJson(), as it may throw.
+Result<TableDefinition> decodeDefinition(const nlohmann::json& content);
 
 } // namespace bucketscope

@@ -2,52 +2,15 @@
 
 #include "core/base/Parallel.h"
 #include "core/table/FileName.h"
+#include "core/warehouse/FolderMemory.h"
 #include "core/warehouse/Folders.h"
+#include "core/warehouse/Listing.h"
 
 #include <algorithm>
 #include <ranges>
 
 namespace bucketscope {
 namespace {
-
-/// Formats in which the files of a folder are not simply the rows of its table.
-Status refuseTableFormat(const Entry& entry, const std::string& name)
-{
-    const auto refuse = [&](std::string_view format) {
-        return fail("{} is {} table. Bucketscope cannot read that format, and its files alone "
-                    "would give wrong rows.",
-                    parentPath(entry.path), format);
-    };
-    if (name == "_delta_log")
-        return refuse("a Delta");
-    if (name == ".hoodie")
-        return refuse("a Hudi");
-    if (name.ends_with(".metadata.json"))
-        return refuse("the metadata of an Iceberg");
-    const bool isAcid = name.starts_with("base_0") || name.starts_with("delta_0");
-    return isAcid && entry.isFolder() ? refuse("a transactional (ACID)") : Status::OK();
-}
-
-Status collectFiles(Storage& storage, const std::string& folder, int depth,
-                    std::vector<Entry>& files)
-{
-    constexpr int deepest = 16;
-    if (depth > deepest)
-        return fail("{} lies more than {} folders deep. Is there a loop of links?", folder,
-                    deepest);
-    ARROW_ASSIGN_OR_RAISE(auto entries, storage.list(folder));
-    for (Entry& entry : entries) {
-        const std::string name = baseName(entry.path);
-        ARROW_RETURN_NOT_OK(refuseTableFormat(entry, name));
-        if (isHiddenName(name))
-            continue;
-        if (entry.isFolder())
-            ARROW_RETURN_NOT_OK(collectFiles(storage, entry.path, depth + 1, files));
-        else
-            files.push_back(std::move(entry));
-    }
-    return Status::OK();
-}
 
 Result<PartitionValues> valuesOf(const std::string& path, const Schema& columns)
 {
@@ -63,14 +26,15 @@ Result<PartitionValues> valuesOf(const std::string& path, const Schema& columns)
 }
 
 /// By each file's path within the table.
-using Listing = std::map<std::string, Entry>;
+using FilesByPath = std::map<std::string, Entry>;
 
-Result<Listing> listPartition(Storage& storage, const std::string& data, const Partition& partition)
+Result<FilesByPath> listPartition(Storage& storage, const std::string& data,
+                                  const Partition& partition)
 {
     const std::string folder =
         partition.location.empty() ? childPath(data, partition.path) : partition.location;
     ARROW_ASSIGN_OR_RAISE(auto entries, listDataFiles(storage, folder));
-    Listing listing;
+    FilesByPath listing;
     for (Entry& entry : entries) {
         std::string path = childPath(partition.path, entry.path.substr(folder.size() + 1));
         listing.emplace_hint(listing.end(), std::move(path), std::move(entry));
@@ -79,9 +43,9 @@ Result<Listing> listPartition(Storage& storage, const std::string& data, const P
 }
 
 void applyPending(const Journal::Pending& pending, const std::vector<Partition>& partitions,
-                  std::vector<Listing>& listings)
+                  std::vector<FilesByPath>& listings)
 {
-    const auto listingOf = [&](std::string path) -> Listing* {
+    const auto listingOf = [&](std::string path) -> FilesByPath* {
         do {
             path = parentPath(path);
             const auto found = std::ranges::lower_bound(partitions, path, {}, &Partition::path);
@@ -91,11 +55,11 @@ void applyPending(const Journal::Pending& pending, const std::vector<Partition>&
         return nullptr;
     };
     for (const std::string& path : pending.stale) {
-        if (Listing* listing = listingOf(path))
+        if (FilesByPath* listing = listingOf(path))
             listing->erase(path);
     }
     for (const auto& [path, entry] : pending.waiting) {
-        if (Listing* listing = listingOf(path))
+        if (FilesByPath* listing = listingOf(path))
             (*listing)[path] = entry;
     }
 }
@@ -150,7 +114,7 @@ Result<SnapshotPtr> StoredTable::snapshot(Storage& storage, const TableName& nam
                                           const Job& job) const
 {
     ARROW_ASSIGN_OR_RAISE(TableSnapshot table, outline(name));
-    std::vector<Listing> listings(table.partitions.size());
+    std::vector<FilesByPath> listings(table.partitions.size());
     ARROW_RETURN_NOT_OK(parallelFor(listings.size(), job, [&](size_t i) {
         return listPartition(storage, place.data, table.partitions[i]).Value(&listings[i]);
     }));
@@ -173,6 +137,11 @@ Result<SnapshotPtr> StoredTable::snapshot(Storage& storage, const TableName& nam
             table.files.push_back(std::move(data));
         }
     }
+    const bool isAllOurs = std::ranges::all_of(table.files, [&](const DataFile& data) {
+        return data.rows && (data.verified || !file.definition.isBucketed());
+    });
+    if (!isAllOurs)
+        FolderMemory(storage, table).recall(table);
     return std::make_shared<const TableSnapshot>(std::move(table));
 }
 
@@ -188,33 +157,6 @@ Status StoredTable::recover(Storage& storage)
     ARROW_RETURN_NOT_OK(unfinished->publish(storage, place));
     unfinished.reset();
     return Status::OK();
-}
-
-Result<std::vector<Entry>> listDataFiles(Storage& storage, const std::string& folder)
-{
-    std::vector<Entry> files;
-    ARROW_RETURN_NOT_OK(collectFiles(storage, folder, 0, files));
-    return files;
-}
-
-Result<std::vector<std::string>> listPartitionFolders(Storage& storage, const std::string& folder,
-                                                      const Schema& columns, const Job& job)
-{
-    std::vector<std::string> paths = {""};
-    for (const Column& column : columns) {
-        for (const std::string& parent : std::exchange(paths, {})) {
-            ARROW_RETURN_NOT_OK(job.check());
-            ARROW_ASSIGN_OR_RAISE(const auto entries, storage.list(childPath(folder, parent)));
-            for (const Entry& entry : entries) {
-                const std::string name = baseName(entry.path);
-                ARROW_RETURN_NOT_OK(refuseTableFormat(entry, name));
-                const auto level = parsePartitionFolder(name);
-                if (entry.isFolder() && level && level->column == column.name)
-                    paths.push_back(childPath(parent, name));
-            }
-        }
-    }
-    return paths;
 }
 
 } // namespace bucketscope

@@ -27,11 +27,4 @@ struct StoredTable {
     Status recover(Storage& storage);
 };
 
-/// The files in a partition's folder and below it that are not hidden, in name order.
-Result<std::vector<Entry>> listDataFiles(Storage& storage, const std::string& folder);
-
-/// The partition folders below `folder` that have one level for each of `columns`.
-Result<std::vector<std::string>> listPartitionFolders(Storage& storage, const std::string& folder,
-                                                      const Schema& columns, const Job& job);
-
 } // namespace bucketscope

@@ -24,6 +24,9 @@ struct TableFile {
     std::map<std::string, FileRecord> files;
 };
 
+/// With the types that its format gives: OpenCSVSerde makes every column a string.
+TableDefinition asRead(TableDefinition definition);
+
 Result<TableFile> readTableFile(Storage& storage, const std::string& path);
 Status writeTableFile(Storage& storage, const std::string& path, const TableFile& table);
 

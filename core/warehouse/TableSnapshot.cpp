@@ -2,6 +2,10 @@
 
 #include "core/base/Parallel.h"
 #include "core/formats/FileReader.h"
+#include "core/warehouse/Acid.h"
+#include "core/warehouse/FolderMemory.h"
+
+#include <algorithm>
 
 namespace bucketscope {
 
@@ -15,32 +19,64 @@ int64_t TableSnapshot::bytes() const
 
 std::optional<int64_t> TableSnapshot::rows() const
 {
+    const bool allKnown =
+        std::ranges::all_of(files, [](const DataFile& file) { return file.rows.has_value(); });
+    return allKnown ? std::optional(knownRows()) : std::nullopt;
+}
+
+int64_t TableSnapshot::knownRows() const
+{
     int64_t total = 0;
-    for (const DataFile& file : files) {
-        if (!file.rows)
-            return std::nullopt;
-        total += *file.rows;
-    }
+    for (const DataFile& file : files)
+        total += file.rows.value_or(0);
     return total;
+}
+
+int64_t TableSnapshot::damagedFiles() const
+{
+    return std::ranges::count_if(files, [](const DataFile& file) { return !file.problem.empty(); });
+}
+
+bool TableSnapshot::isCounted() const
+{
+    return std::ranges::all_of(
+        files, [](const DataFile& file) { return file.rows || !file.problem.empty(); });
+}
+
+Result<std::shared_ptr<FileReader>> TableSnapshot::openFile(const StoragePtr& storage,
+                                                            size_t index) const
+{
+    const DataFile& file = files[index];
+    if (!file.problem.empty())
+        return fail("{}", file.problem);
+    return acid ? acid->open(storage, *this, index)
+                : FileReader::open(storage, file.location, file.bytes, definition);
 }
 
 Result<SnapshotPtr> countRows(const StoragePtr& storage, const OpenTable& table, const Job& job)
 {
-    if (table.snapshot->rows())
+    if (table.snapshot->isCounted())
         return table.snapshot;
     auto counted = std::make_shared<TableSnapshot>(*table.snapshot);
     job.progress->begin("Counting rows", counted->bytes());
-    ARROW_RETURN_NOT_OK(parallelFor(counted->files.size(), job, [&](size_t i) -> Status {
+    const Status status = parallelFor(counted->files.size(), job, [&](size_t i) {
         DataFile& file = counted->files[i];
         if (!file.rows) {
-            ARROW_ASSIGN_OR_RAISE(
-                const auto reader,
-                FileReader::open(storage, file.location, file.bytes, counted->definition));
-            ARROW_ASSIGN_OR_RAISE(file.rows, reader->countRows(job));
+            const Result<int64_t> rows =
+                table.snapshot->openFile(storage, i).Map([&](const auto& reader) {
+                    return reader->countRows(job);
+                });
+            if (rows.ok())
+                file.rows = *rows;
+            else if (!rows.status().IsCancelled())
+                file.problem = rows.status().message();
         }
         job.progress->advance(file.bytes);
-        return Status::OK();
-    }));
+        return job.check();
+    });
+    // What was counted before a cancel need not be counted again.
+    rememberFiles(*storage, *counted);
+    ARROW_RETURN_NOT_OK(status);
     return SnapshotPtr(counted);
 }
 

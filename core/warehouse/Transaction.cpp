@@ -4,6 +4,7 @@
 #include "core/hash/BucketHash.h"
 #include "core/warehouse/Catalog.h"
 #include "core/warehouse/Folders.h"
+#include "core/warehouse/Listing.h"
 
 #include <algorithm>
 #include <ranges>
@@ -14,11 +15,7 @@ namespace {
 /// The definition as the table will have it, if it can work.
 Result<TableDefinition> accepted(TableDefinition definition)
 {
-    // OpenCSVSerde makes every column a string, whatever was declared.
-    for (Column& column : definition.columns) {
-        if (definition.format == FileFormat::OpenCsv)
-            column.type = {TypeKind::String};
-    }
+    definition = asRead(std::move(definition));
     ARROW_RETURN_NOT_OK(definition.validate());
     for (const int index : definition.bucketIndices()) {
         const Column& key = definition.columns[index];
@@ -115,10 +112,7 @@ Result<Transaction::Ptr> Transaction::edit(const Warehouse& warehouse, const Tab
                                            const Job& job)
 {
     Storage& storage = *warehouse.storage();
-    ARROW_ASSIGN_OR_RAISE(const std::string home, warehouse.homeOf(name));
-    if (!folders::isInside(absolutePath(home), warehouse.root()))
-        return fail("Table {} is a link to a folder outside the warehouse, so it is read-only",
-                    name.text());
+    ARROW_ASSIGN_OR_RAISE(const std::string home, writableHome(warehouse, name));
     ARROW_ASSIGN_OR_RAISE(Lock lock, lockForWriting(storage, home, job));
     ARROW_ASSIGN_OR_RAISE(StoredTable stored, StoredTable::read(storage, warehouse.root(), home));
     Lock readers;
@@ -135,6 +129,7 @@ Result<Transaction::Ptr> Transaction::edit(const Warehouse& warehouse, const Tab
 Result<Transaction::Ptr> Transaction::create(const Warehouse& warehouse, const TableName& name,
                                              TableDefinition definition, const Job& job)
 {
+    ARROW_RETURN_NOT_OK(warehouse.checkWritable());
     ARROW_ASSIGN_OR_RAISE(definition, accepted(std::move(definition)));
     ARROW_RETURN_NOT_OK(checkNameIsFree(warehouse, name, false));
     ARROW_ASSIGN_OR_RAISE(definition.location, storedLocation(warehouse, name, definition));

@@ -2,15 +2,18 @@
 
 #include "core/table/FileName.h"
 #include "core/warehouse/Catalog.h"
+#include "core/warehouse/Discovery.h"
 #include "core/warehouse/Folders.h"
+#include "core/warehouse/ForeignTable.h"
 #include "core/warehouse/StoredTable.h"
 
 #include <algorithm>
+#include <set>
 
 namespace bucketscope {
 namespace {
 
-constexpr std::string_view databaseSuffix = ".db";
+using folders::databaseSuffix;
 
 Result<bool> holds(Storage& storage, const std::string& folder, std::string_view name)
 {
@@ -57,7 +60,77 @@ Result<OpenTable> openHome(Storage& storage, const std::string& root, const std:
     return OpenTable{std::move(snapshot), std::move(lock)};
 }
 
+/// Our definition of the table whose data is in `folder`, if there is one.
+Result<std::optional<OpenTable>> openOurs(Storage& storage, const std::string& folder,
+                                          const Job& job)
+{
+    const std::string parent = parentPath(folder);
+    const auto home = findHome(storage, parent, baseName(folder)).ValueOr(std::nullopt);
+    if (!home)
+        return std::nullopt;
+    const std::string root = parent.ends_with(databaseSuffix) ? parentPath(parent) : parent;
+    ARROW_ASSIGN_OR_RAISE(OpenTable table,
+                          openHome(storage, root, *home, {"", baseName(folder)}, true, job));
+    return table.snapshot->folder == folder ? std::optional(std::move(table)) : std::nullopt;
+}
+
+OpenTable narrowed(OpenTable table, const std::string& part)
+{
+    if (part.empty())
+        return table;
+    auto narrow = std::make_shared<TableSnapshot>(*table.snapshot);
+    narrow->part = part;
+    narrow->partitions.clear();
+    std::erase_if(narrow->files, [&](const DataFile& file) {
+        return file.path != part && !folders::isInside(file.path, part);
+    });
+    for (DataFile& file : narrow->files) {
+        const Partition& partition = table.snapshot->partitions[file.partition];
+        if (narrow->partitions.empty() || narrow->partitions.back().path != partition.path)
+            narrow->partitions.push_back(partition);
+        file.partition = static_cast<int>(narrow->partitions.size()) - 1;
+    }
+    return {std::move(narrow), std::move(table.lock)};
+}
+
 } // namespace
+
+Result<Warehouse> Warehouse::browse(StoragePtr storage, const std::string& path, const Job& job)
+{
+    Warehouse warehouse(std::move(storage));
+    warehouse.m_root = absolutePath(path);
+    ARROW_ASSIGN_OR_RAISE(auto found, discoverTables(*warehouse.m_storage, warehouse.m_root, job));
+    warehouse.m_browsed =
+        std::make_shared<const std::map<TableName, std::string>>(std::move(found));
+    return warehouse;
+}
+
+Result<Warehouse> Warehouse::openOrBrowse(StoragePtr storage, const std::string& path,
+                                          const Job& job)
+{
+    ARROW_ASSIGN_OR_RAISE(const bool isOurs, isOurWarehouse(*storage, absolutePath(path)));
+    return isOurs ? open(std::move(storage), path) : browse(std::move(storage), path, job);
+}
+
+std::string Warehouse::pathOf(const TableName& name) const
+{
+    return m_browsed && m_browsed->contains(name) ? m_browsed->at(name) : "";
+}
+
+void Warehouse::declare(const TableName& name, std::shared_ptr<const TableDefinition> definition)
+{
+    m_declared[name] = std::move(definition);
+}
+
+Status Warehouse::checkWritable() const
+{
+    if (m_browsed)
+        return fail(
+            "{} is open read-only. Open a Bucketscope warehouse to create or change tables.",
+            m_root);
+    return m_root.empty() ? fail("There is no warehouse to write to. Name its folder with -w.")
+                          : Status::OK();
+}
 
 Result<Warehouse> Warehouse::open(StoragePtr storage, const std::string& folder)
 {
@@ -75,6 +148,12 @@ Result<Warehouse> Warehouse::open(StoragePtr storage, const std::string& folder)
 Result<std::vector<std::string>> Warehouse::databases() const
 {
     std::vector<std::string> names = {"default"};
+    if (m_browsed) {
+        std::set<std::string> all = {"default"};
+        for (const auto& [name, path] : *m_browsed)
+            all.insert(name.database);
+        return std::vector(all.begin(), all.end());
+    }
     if (m_root.empty())
         return names;
     ARROW_ASSIGN_OR_RAISE(const auto found,
@@ -91,7 +170,13 @@ Result<std::vector<std::string>> Warehouse::tables(const std::string& database) 
 {
     ARROW_RETURN_NOT_OK(checkDatabase(database));
     std::vector<std::string> names;
-    if (m_root.empty())
+    if (m_browsed) {
+        for (const auto& [name, path] : *m_browsed) {
+            if (name.database == database)
+                names.push_back(name.table);
+        }
+    }
+    if (m_browsed || m_root.empty())
         return names;
     const std::string folder = databaseFolder(database);
     for (const std::string& parent : {folder, childPath(folder, folders::external)}) {
@@ -109,6 +194,10 @@ Result<bool> Warehouse::hasDatabase(const std::string& database) const
 {
     if (database == "default")
         return true;
+    if (m_browsed) {
+        const auto first = m_browsed->lower_bound({database, ""});
+        return first != m_browsed->end() && first->first.database == database;
+    }
     if (m_root.empty() || !checkObjectName("database", database).ok())
         return false;
     return holds(*m_storage, databaseFolder(database), folders::databaseFile);
@@ -116,6 +205,8 @@ Result<bool> Warehouse::hasDatabase(const std::string& database) const
 
 Result<bool> Warehouse::hasTable(const TableName& name) const
 {
+    if (m_browsed)
+        return m_browsed->contains(name);
     ARROW_ASSIGN_OR_RAISE(const bool inDatabase, hasDatabase(name.database));
     if (!inDatabase || m_root.empty() || !checkObjectName("table", name.table).ok())
         return false;
@@ -133,10 +224,19 @@ Status Warehouse::checkDatabase(const std::string& database) const
     return fail("There is no database named {}.{}", database, didYouMean(database, names));
 }
 
-Result<OpenTable> Warehouse::openTable(const TableName& name, const Job& job) const
+Result<OpenTable> Warehouse::openTable(const TableName& name, const Job& job, Survey survey) const
 {
     ARROW_ASSIGN_OR_RAISE(const std::string home, homeOf(name));
-    return openHome(*m_storage, m_root, home, name, false, job);
+    if (!m_browsed)
+        return openHome(*m_storage, m_root, home, name, false, job);
+    const auto declared = m_declared.find(name);
+    ARROW_ASSIGN_OR_RAISE(OpenTable table,
+                          openFolder(m_storage, home, job,
+                                     declared == m_declared.end() ? nullptr : declared->second,
+                                     survey));
+    auto named = std::make_shared<TableSnapshot>(*table.snapshot);
+    named->name = name;
+    return OpenTable{std::move(named), std::move(table.lock)};
 }
 
 std::string Warehouse::databaseFolder(const std::string& database) const
@@ -148,6 +248,8 @@ std::string Warehouse::databaseFolder(const std::string& database) const
 Result<std::string> Warehouse::homeOf(const TableName& name) const
 {
     ARROW_ASSIGN_OR_RAISE(const bool exists, hasTable(name));
+    if (exists && m_browsed)
+        return m_browsed->at(name);
     if (exists) {
         ARROW_ASSIGN_OR_RAISE(const auto home,
                               findHome(*m_storage, databaseFolder(name.database), name.table));
@@ -164,24 +266,16 @@ Result<std::string> Warehouse::homeOf(const TableName& name) const
     return fail("There is no table named {} in database {}.{}", name.table, name.database, hint);
 }
 
-Result<OpenTable> openFolder(Storage& storage, const std::string& folder, const Job& job)
+Result<OpenTable> openFolder(const StoragePtr& storage, const std::string& path, const Job& job,
+                             const std::shared_ptr<const TableDefinition>& declared, Survey survey)
 {
-    const std::string path = absolutePath(folder);
-    ARROW_ASSIGN_OR_RAISE(const Entry entry, storage.stat(path));
-    if (!entry.isFolder())
-        return fail("There is no folder at {}", folder);
-    const std::string parent = parentPath(path);
-    ARROW_ASSIGN_OR_RAISE(const auto home, findHome(storage, parent, baseName(path)));
-    if (home) {
-        const std::string root = parent.ends_with(databaseSuffix) ? parentPath(parent) : parent;
-        ARROW_ASSIGN_OR_RAISE(OpenTable table,
-                              openHome(storage, root, *home, {"", baseName(path)}, true, job));
-        if (table.snapshot->folder == path)
-            return table;
-    }
-    return fail("{} is not the folder of a Bucketscope table: it has no {}. To query other files, "
-                "declare them with CREATE EXTERNAL TABLE ... LOCATION.",
-                folder, folders::tableFile);
+    ARROW_ASSIGN_OR_RAISE(const TablePath place, locateTable(*storage, absolutePath(path)));
+    ARROW_ASSIGN_OR_RAISE(auto ours, openOurs(*storage, place.folder, job));
+    if (ours && !declared)
+        return narrowed(std::move(*ours), place.part);
+    ARROW_ASSIGN_OR_RAISE(SnapshotPtr table,
+                          readForeignTable(storage, place, declared, survey, job));
+    return OpenTable{std::move(table), ours ? ours->lock : nullptr};
 }
 
 } // namespace bucketscope

@@ -2,6 +2,8 @@
 
 #include "core/base/Batch.h"
 
+#include <QTemporaryDir>
+
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -26,6 +28,8 @@ bool registerTest(const char* name, std::function<QObject*()> make)
 int runTests(int argc, char** argv)
 {
     initializeArrow();
+    const QTemporaryDir cache;
+    qputenv("XDG_CACHE_HOME", cache.path().toUtf8());
     const bool named = argc > 1 && argv[1][0] != '-';
     if (named && !registry().contains(argv[1]))
         qFatal("There is no test class named %s", argv[1]);

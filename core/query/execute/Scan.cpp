@@ -39,8 +39,7 @@ struct Source {
 
     Result<std::shared_ptr<FileReader>> open(size_t index) const
     {
-        const DataFile& file = table.snapshot->files[index];
-        return FileReader::open(storage, file.location, file.bytes, table.snapshot->definition);
+        return table.snapshot->openFile(storage, index);
     }
 };
 using SourcePtr = std::shared_ptr<const Source>;

@@ -14,13 +14,6 @@ struct FileBlock {
     bool isWholeFile;
 };
 
-Result<std::shared_ptr<FileReader>> openFile(const ScanPlan& plan, size_t index,
-                                             const QueryContext& context)
-{
-    const DataFile& file = plan.table->files[index];
-    return FileReader::open(context.storage, file.location, file.bytes, plan.table->definition);
-}
-
 /// The blocks of all files that are to be read, in name order. Those files are then marked as
 /// outside the sample, until take() brings them back.
 Result<std::vector<FileBlock>> candidateBlocks(ScanPlan& plan, const QueryContext& context)
@@ -36,7 +29,7 @@ Result<std::vector<FileBlock>> candidateBlocks(ScanPlan& plan, const QueryContex
         if (plan.files[i].verdict != Verdict::Read)
             return Status::OK();
         plan.files[i] = {Verdict::OutsideSample};
-        ARROW_ASSIGN_OR_RAISE(const auto reader, openFile(plan, i, context));
+        ARROW_ASSIGN_OR_RAISE(const auto reader, plan.table->openFile(context.storage, i));
         const std::vector<Block> blocks = reader->blocks(context.settings.blockBytes);
         for (const Block& block : blocks) {
             if (block.rows != 0)
@@ -77,7 +70,7 @@ Status takePart(ScanPlan& plan, FileBlock last, int64_t bytes, const QueryContex
     }
     std::optional<int64_t> rows = knownRows(plan, last);
     if (!rows) {
-        ARROW_ASSIGN_OR_RAISE(const auto reader, openFile(plan, last.file, context));
+        ARROW_ASSIGN_OR_RAISE(const auto reader, plan.table->openFile(context.storage, last.file));
         ARROW_ASSIGN_OR_RAISE(rows, reader->countRows(context.job));
     }
     const double share = static_cast<double>(bytes) / static_cast<double>(last.block.bytes);

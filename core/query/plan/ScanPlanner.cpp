@@ -2,7 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/query/plan/Planner.h"
-#include "core/warehouse/StoredTable.h"
+#include "core/warehouse/Listing.h"
 
 namespace bucketscope {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 Status noteUnregisteredFolders(ScanStep& scan, const QueryContext& context)
 {
     const TableSnapshot& table = *scan.plan.table;
-    if (!table.partitions.empty())
+    if (!table.partitions.empty() || table.origin != TableSnapshot::Origin::Warehouse)
         return Status::OK();
     ARROW_ASSIGN_OR_RAISE(const auto folders,
                           listPartitionFolders(*context.storage, table.folder,

@@ -152,8 +152,7 @@ Status skipByStatistics(ScanStep& scan, const QueryContext& context)
         const DataFile& file = table.files[i];
         if (planned.verdict != Verdict::Read || file.rows == 0)
             return Status::OK();
-        ARROW_ASSIGN_OR_RAISE(const auto reader, FileReader::open(context.storage, file.location,
-                                                                  file.bytes, table.definition));
+        ARROW_ASSIGN_OR_RAISE(const auto reader, table.openFile(context.storage, i));
         const std::vector<Block> blocks = reader->blocks(context.settings.blockBytes);
         ARROW_ASSIGN_OR_RAISE(const Batch statistics,
                               statisticsOf(*reader, blocks, translator.columns(), schema));

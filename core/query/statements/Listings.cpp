@@ -162,15 +162,12 @@ Status StatementRunner::execute(const sql::Show& show)
     using What = sql::Show::What;
     std::vector<std::string> names;
     if (show.what == What::Databases) {
-        ARROW_ASSIGN_OR_RAISE(names, m_warehouse.databases());
+        ARROW_ASSIGN_OR_RAISE(names, m_session.databases());
         return deliverText({"database_name"}, matching(names, show.pattern));
     }
     if (show.what == What::Tables) {
         ARROW_ASSIGN_OR_RAISE(names,
-                              m_warehouse.tables(m_session.qualified(show.table.name).database));
-        if (show.table.name.database.empty())
-            std::ranges::copy(std::views::keys(m_session.m_attached), std::back_inserter(names));
-        std::ranges::sort(names);
+                              m_session.tables(m_session.qualified(show.table.name).database));
         return deliverText({"tab_name"}, matching(names, show.pattern));
     }
     if (show.what == What::Functions) {

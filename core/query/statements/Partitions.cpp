@@ -1,6 +1,7 @@
 #include "core/base/Text.h"
 #include "core/query/statements/PartitionSpecs.h"
 #include "core/query/statements/StatementRunner.h"
+#include "core/warehouse/Listing.h"
 #include "core/warehouse/Transaction.h"
 
 namespace bucketscope {

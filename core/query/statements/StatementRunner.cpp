@@ -39,7 +39,7 @@ Status StatementRunner::execute(const sql::Explain& explain)
 
 Status StatementRunner::execute(const sql::Use& use)
 {
-    ARROW_RETURN_NOT_OK(m_warehouse.checkDatabase(use.database));
+    ARROW_RETURN_NOT_OK(m_session.tables(use.database));
     m_session.m_database = use.database;
     m_result.summary = fmt::format("Using database {}.", use.database);
     return Status::OK();

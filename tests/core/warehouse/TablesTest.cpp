@@ -71,7 +71,7 @@ private Q_SLOTS:
         theirs.rows("CREATE TABLE t AS SELECT 7 AS k");
         const QString before = theirs.files();
         TestWarehouse ours;
-        ours.session().attach("Other", theirs.path("t"));
+        must(ours.session().attach("Other", theirs.path("t")));
         QCOMPARE(ours.rows("SELECT k FROM other"), "7");
         VERIFY_CONTAINS(ours.error("INSERT INTO other VALUES (1)"), "read-only");
         VERIFY_CONTAINS(ours.error("DROP TABLE other"), "read-only");

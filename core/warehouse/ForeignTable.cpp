@@ -1,0 +1,176 @@
+#include "core/warehouse/ForeignTable.h"
+
+#include "core/table/FileName.h"
+#include "core/warehouse/Acid.h"
+#include "core/warehouse/Inference.h"
+#include "core/warehouse/Listing.h"
+#include "core/warehouse/TableFile.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace bucketscope {
+namespace {
+
+/// The files of the table or of its part, unless the table is of a format that we refuse.
+Result<std::vector<Entry>> listFiles(Storage& storage, const TablePath& place, const Job& job)
+{
+    const std::string path = childPath(place.folder, place.part);
+    ARROW_ASSIGN_OR_RAISE(const Entry opened, storage.stat(path));
+    if (opened.isFile())
+        return std::vector{opened};
+    // A part of such a table is as misleading as the whole. Iceberg's files are in `data`.
+    const bool mayBeIceberg = baseName(place.folder) == "data";
+    for (const std::string& folder :
+         {place.folder, childPath(parentPath(place.folder), "metadata")}) {
+        if (folder != place.folder && !mayBeIceberg)
+            continue;
+        for (const Entry& entry : storage.list(folder).ValueOr(std::vector<Entry>()))
+            ARROW_RETURN_NOT_OK(refuseTableFormat(entry));
+    }
+    return listAllFiles(storage, path, job);
+}
+
+struct Levels {
+    std::string path; ///< As far as the last `key=value` level.
+    std::vector<PartitionFolder> folders;
+};
+
+Levels levelsOf(const std::string& folder)
+{
+    Levels levels;
+    for (const auto range : std::views::split(folder, '/')) {
+        if (auto level = parsePartitionFolder({range.begin(), range.end()})) {
+            levels.folders.push_back(std::move(*level));
+            levels.path.assign(folder.begin(), range.end());
+        }
+    }
+    return levels;
+}
+
+/// Fills in the partitions and files, and returns the partition columns. A file that lacks a level
+/// has NULL there.
+Result<Schema> arrangeFiles(TableSnapshot& table, std::vector<Entry> entries,
+                            const TableDefinition* declared)
+{
+    Schema columns = declared ? declared->partitionColumns : Schema();
+    std::map<std::string, std::pair<Levels, std::vector<DataFile>>> partitions;
+    const size_t prefix = childPath(table.folder, "x").size() - 1;
+    std::string folder = "/";
+    std::vector<DataFile>* files = nullptr;
+    for (Entry& entry : entries) {
+        std::string path = entry.path.substr(prefix);
+        if (parentPath(path) != folder) {
+            folder = parentPath(path);
+            const Levels levels = levelsOf(folder);
+            files = &partitions.try_emplace(levels.path, levels, std::vector<DataFile>())
+                         .first->second.second;
+        }
+        DataFile file{std::move(path), std::move(entry.path), 0, entry.bytes, entry.modified};
+        if (!declared || declared->isBucketed())
+            file.bucket = claimedBucket(baseName(file.path));
+        files->push_back(std::move(file));
+    }
+    for (auto& [path, contents] : partitions) {
+        Partition& partition = table.partitions.emplace_back(path);
+        for (const auto& [column, value] : contents.first.folders) {
+            if (!findColumn(columns, column) && declared)
+                return fail("The folder {} is a partition, and the DDL has no partition column {}",
+                            path, column);
+            if (!findColumn(columns, column))
+                columns.push_back({column, {TypeKind::String}});
+            partition.values.resize(columns.size());
+            partition.values[*findColumn(columns, column)] = value;
+        }
+        if (declared && contents.first.folders.size() < columns.size()) {
+            return fail("The DDL has the table partitioned, and {} lies in no folder for each of "
+                        "those columns",
+                        contents.second.front().path);
+        }
+        for (DataFile& file : contents.second) {
+            file.partition = static_cast<int>(table.partitions.size()) - 1;
+            table.files.push_back(std::move(file));
+        }
+    }
+    if (table.partitions.empty() && columns.empty())
+        table.partitions.emplace_back();
+    for (Partition& partition : table.partitions)
+        partition.values.resize(columns.size());
+    return columns;
+}
+
+/// Some writers keep a partition column in the files too. The folder's value stands.
+void dropRepeatedColumns(TableDefinition& definition)
+{
+    const auto isRepeated = [&](const Column& column) {
+        return findColumn(definition.partitionColumns, column.name).has_value();
+    };
+    const bool goesByName =
+        definition.format == FileFormat::Parquet || definition.format == FileFormat::Orc;
+    if (goesByName && !std::ranges::all_of(definition.columns, isRepeated))
+        std::erase_if(definition.columns, isRepeated);
+    for (Column& column : definition.columns) {
+        if (isRepeated(column))
+            column.name += "_in_file";
+    }
+}
+
+/// The DDL of another table would give NULLs and nonsense without a word.
+Status checkFit(const TableDefinition& declared, const TableSnapshot& table)
+{
+    const auto sharesAColumn = [&](const Schema& columns) {
+        return std::ranges::any_of(columns, [&](const Column& column) {
+            return column.name.starts_with("_col") || findColumn(declared.columns, column.name);
+        });
+    };
+    if (table.fileColumns.empty())
+        return Status::OK();
+    if (declared.format != FileFormat::Parquet && declared.format != FileFormat::Orc)
+        return fail("The DDL says that the table is {}, and {} holds Parquet or ORC files",
+                    formatName(declared.format), table.folder);
+    if (std::ranges::none_of(table.fileColumns, sharesAColumn))
+        return fail("The files in {} have none of the DDL's columns. Is it another table's?",
+                    table.folder);
+    return Status::OK();
+}
+
+} // namespace
+
+Result<SnapshotPtr> readForeignTable(const StoragePtr& storage, const TablePath& place,
+                                     const std::shared_ptr<const TableDefinition>& declared,
+                                     Survey survey, const Job& job)
+{
+    TableSnapshot table{.name = {"", baseName(place.folder)},
+                        .folder = place.folder,
+                        .readOnly = true,
+                        .origin =
+                            declared ? TableSnapshot::Origin::Ddl : TableSnapshot::Origin::Files,
+                        .part = place.part};
+    job.progress->begin("Listing files", 0);
+    ARROW_ASSIGN_OR_RAISE(auto entries, listFiles(*storage, place, job));
+    ARROW_ASSIGN_OR_RAISE(Schema partitionColumns,
+                          arrangeFiles(table, std::move(entries), declared.get()));
+    table.acid = AcidTable::select(table);
+
+    FolderMemory memory(*storage, table);
+    ARROW_ASSIGN_OR_RAISE(const FileShapes shapes,
+                          surveyFiles(storage, table, memory, survey, job));
+    if (shapes.learntAny)
+        memory.save(*storage, table);
+    TableDefinition definition;
+    if (declared) {
+        ARROW_RETURN_NOT_OK(checkFit(*declared, table));
+        definition = asRead(*declared);
+    } else {
+        ARROW_ASSIGN_OR_RAISE(definition, inferDefinition(storage, table, shapes, memory, job));
+        definition.partitionColumns = std::move(partitionColumns);
+        dropRepeatedColumns(definition);
+    }
+    definition.external = true;
+    definition.location = table.folder;
+    table.definition = std::make_shared<TableDefinition>(std::move(definition));
+    memory.recall(table);
+    return std::make_shared<const TableSnapshot>(std::move(table));
+}
+
+} // namespace bucketscope

@@ -1,0 +1,81 @@
+#include "core/warehouse/JsonFile.h"
+
+#include "core/sql/Parser.h"
+#include "core/sql/Printer.h"
+
+namespace bucketscope {
+namespace {
+
+using nlohmann::json;
+
+json encode(const Schema& columns)
+{
+    json list = json::array();
+    for (const auto& [name, type, comment] : columns)
+        list.push_back({{"name", name}, {"type", sql::printType(type)}, {"comment", comment}});
+    return list;
+}
+
+Result<Schema> decodeColumns(const json& list)
+{
+    Schema columns;
+    for (const json& column : list) {
+        ARROW_ASSIGN_OR_RAISE(Type type, sql::parseType(column.at("type").get<std::string>()));
+        columns.push_back({column.at("name"), std::move(type), column.at("comment")});
+    }
+    return columns;
+}
+
+} // namespace
+
+json encodeDefinition(const TableDefinition& table)
+{
+    json sortColumns = json::array();
+    for (const auto& [name, descending] : table.sortColumns)
+        sortColumns.push_back({{"name", name}, {"descending", descending}});
+    return {{"columns", encode(table.columns)},
+            {"partition_columns", encode(table.partitionColumns)},
+            {"bucket_columns", table.bucketColumns},
+            {"bucket_count", table.bucketCount},
+            {"sort_columns", sortColumns},
+            {"hash", schemeName(table.hash)},
+            {"format", formatName(table.format)},
+            {"serde_properties", table.serdeProperties},
+            {"table_properties", table.tableProperties},
+            {"external", table.external},
+            {"location", table.location},
+            {"comment", table.comment}};
+}
+
+Result<TableDefinition> decodeDefinition(const json& content)
+{
+    TableDefinition table;
+    ARROW_ASSIGN_OR_RAISE(table.columns, decodeColumns(content.at("columns")));
+    ARROW_ASSIGN_OR_RAISE(table.partitionColumns, decodeColumns(content.at("partition_columns")));
+    content.at("bucket_columns").get_to(table.bucketColumns);
+    content.at("bucket_count").get_to(table.bucketCount);
+    for (const json& column : content.at("sort_columns"))
+        table.sortColumns.push_back({column.at("name"), column.at("descending")});
+    ARROW_ASSIGN_OR_RAISE(table.hash, schemeNamed(content.at("hash").get<std::string>()));
+    const auto format = formatNamed(content.at("format").get<std::string>());
+    if (!format)
+        return fail("the format {} is unknown", content.at("format").dump());
+    table.format = *format;
+    content.at("serde_properties").get_to(table.serdeProperties);
+    content.at("table_properties").get_to(table.tableProperties);
+    content.at("external").get_to(table.external);
+    content.at("location").get_to(table.location);
+    content.at("comment").get_to(table.comment);
+    return table;
+}
+
+Status writeJson(Storage& storage, const std::string& path, const json& content)
+{
+    try {
+        return storage.writeText(path, content.dump() + "\n");
+    } catch (const json::type_error&) {
+        return fail("A name, comment or partition value is not UTF-8 text, so it cannot be stored");
+    }
+}
+
+} // namespace bucketscope
