@@ -45,7 +45,8 @@ target_link_libraries(bucketscope-cli PRIVATE core CLI11::CLI11)
 
 file(GLOB_RECURSE ui_sources CONFIGURE_DEPENDS ui/*.cpp ui/*.h)
 add_library(ui STATIC ${ui_sources})
-set_target_properties(ui PROPERTIES AUTOMOC ON)
+# Without the second property, moc misses a file that is added after the first build.
+set_target_properties(ui PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${ui_sources}")
 # Qt's `signals` macro breaks Arrow's headers.
 target_compile_definitions(ui PUBLIC QT_NO_KEYWORDS)
 target_link_libraries(ui PUBLIC core Qt6::Charts Qt6::Concurrent Qt6::Svg Qt6::Widgets)
@@ -66,7 +67,7 @@ enable_testing()
 function(add_test_folder folder library)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS tests/${folder}/*.cpp)
     add_executable(${folder}-tests ${sources})
-    set_target_properties(${folder}-tests PROPERTIES AUTOMOC ON)
+    set_target_properties(${folder}-tests PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${sources}")
     target_link_libraries(${folder}-tests PRIVATE ${library} test-support)
     list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
     foreach(source IN LISTS sources)

@@ -8,6 +8,7 @@
 #include "core/warehouse/Discovery.h"
 
 #include <chrono>
+#include <set>
 
 namespace bucketscope {
 namespace {

@@ -8,6 +8,7 @@
 #include "core/warehouse/Listing.h"
 
 #include <algorithm>
+#include <array>
 
 namespace bucketscope {
 namespace {
