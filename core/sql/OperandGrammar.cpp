@@ -71,7 +71,9 @@ Expr functionCall(Cursor& in)
     if (in.sees("ALL"))
         in.take();
     const bool countsRows = call.text == "count" && !call.distinct && in.accept("*");
-    if (!countsRows && (call.distinct || call.text == "count" || !in.sees(")")))
+    if (!countsRows && !call.distinct && in.accept("*"))
+        call.arguments = {Expr::star()};
+    else if (!countsRows && (call.distinct || call.text == "count" || !in.sees(")")))
         call.arguments = in.list(expression);
     if (call.text == "floor" && in.sees("TO"))
         Cursor::refuse(in.here(), "FLOOR(... TO unit)", "Use trunc() or date_format().");

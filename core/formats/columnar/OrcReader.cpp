@@ -60,9 +60,6 @@ Result<std::vector<std::string>> namesOf(const orc::Type& row)
     std::vector<std::string> names(row.getSubtypeCount());
     for (size_t i = 0; i < names.size(); ++i)
         names[i] = row.getFieldName(i);
-    if (names.size() == 6 && names[1] == "originalTransaction" && names[5] == "row")
-        return fail("Transactional (ACID) tables are not supported. Copy the rows to an ordinary "
-                    "table in Hive");
     return names;
 }
 
@@ -162,6 +159,11 @@ Result<ReaderPtr> openOrcReader(SourceFile file)
     ARROW_ASSIGN_OR_RAISE(const auto reader, openOrc(file));
     ARROW_ASSIGN_OR_RAISE(const auto names, namesOf(reader->getType()));
     const std::vector<std::string> wanted = columnNames(file.table->columns);
+    const auto areEvents = [](const std::vector<std::string>& columns) {
+        return columns.size() == 6 && lowerCase(columns[1]) == "originaltransaction" && columns[5] == "row";
+    };
+    if (areEvents(names) && !areEvents(wanted))
+        return fail("This is a file of a transactional (ACID) table. Open that table's folder to read it");
     ARROW_ASSIGN_OR_RAISE(const bool forced, flagOf(*file.table, "orc.force.positional.evolution"));
     ARROW_ASSIGN_OR_RAISE(std::vector<int> positions,
                           forced || std::ranges::all_of(names, isPlaceholder)
