@@ -23,10 +23,13 @@ ResultFormat formatOf(const SqlCall& call)
     return extension == ".jsonl" ? ResultFormat::Jsonl : ResultFormat::Tsv;
 }
 
-RowConsumer printer(const SqlCall& call, const TextSink& sink)
+RowConsumer printer(const SqlCall& call, const Session& session, const TextSink& sink)
 {
     return [&](const Schema& schema, Pieces rows, const Job& job) {
         const ResultFormat format = formatOf(call);
+        if (format == ResultFormat::Tsv && session.settings().printHeader)
+            std::ignore = sink(joined(columnNames(schema), "\t") +
+                               "\n"); // The rows' own write reports a failure.
         const auto summary = writeResult(schema, std::move(rows), format, call.csv, sink, job);
         // A reader such as `head` has had enough. The rest of the script still runs.
         if (!summary.ok())
@@ -43,6 +46,13 @@ RowConsumer printer(const SqlCall& call, const TextSink& sink)
         }
         return Status::OK();
     };
+}
+
+Result<std::shared_ptr<const TableDefinition>> readDdl(const std::string& path)
+{
+    ARROW_ASSIGN_OR_RAISE(const std::string ddl, readInput(path));
+    ARROW_ASSIGN_OR_RAISE(TableDefinition definition, about(path, definitionFromDdl(ddl)));
+    return std::make_shared<const TableDefinition>(std::move(definition));
 }
 
 void tellOutcome(const std::string& summary, const std::vector<std::string>& notes)
@@ -65,7 +75,7 @@ Status runScript(Session& session, const std::string& script, const SqlCall& cal
         }
         return Status::OK();
     };
-    const Status status = session.runScript(script, job, finished, printer(call, sink));
+    const Status status = session.runScript(script, job, finished, printer(call, session, sink));
     return status.ok() ? status : status.WithMessage(sql::describeError(status, script));
 }
 
@@ -81,8 +91,12 @@ Status run(const SqlCall& call)
                                                    ? Warehouse(storage)
                                                    : Warehouse::open(storage, call.warehouse));
     Session session(std::move(warehouse));
+    std::map<std::string, std::shared_ptr<const TableDefinition>> declared;
+    for (const auto& [name, path] : call.ddlFiles) {
+        ARROW_ASSIGN_OR_RAISE(declared[name], readDdl(path));
+    }
     for (const auto& [name, folder] : call.attached)
-        ARROW_RETURN_NOT_OK(session.attach(name, folder));
+        ARROW_RETURN_NOT_OK(session.attach(name, folder, declared[name]));
     const auto produce = [&](const TextSink& sink) {
         return runScript(session, script, call, sink, job);
     };
@@ -98,20 +112,22 @@ Status run(const ImportCall& call)
     return Status::OK();
 }
 
-Status run(const InspectCall& call)
+Result<bool> run(const InspectCall& call)
 {
-    std::optional<TableDefinition> declared;
+    InspectionRequest request{call.folder, nullptr, call.checksRows, call.json,
+                              call.report.has_value()};
     if (call.ddlFile) {
-        ARROW_ASSIGN_OR_RAISE(const std::string ddl, readInput(*call.ddlFile));
-        ARROW_ASSIGN_OR_RAISE(declared, about(*call.ddlFile, definitionFromDdl(ddl)));
+        ARROW_ASSIGN_OR_RAISE(request.declared, readDdl(*call.ddlFile));
     }
-    const Job job = interruptibleJob();
-    ARROW_ASSIGN_OR_RAISE(const SnapshotPtr table,
-                          inspectFolder(std::make_shared<Storage>(), call.folder, declared, job));
-    ARROW_ASSIGN_OR_RAISE(const std::string text,
-                          call.json ? inspectionJson(*table) : inspectionText(*table));
-    const Status written = writeOutput(text);
-    return outputIsClosed() ? Status::OK() : written;
+    const auto storage = std::make_shared<Storage>();
+    ARROW_ASSIGN_OR_RAISE(const Inspection inspection,
+                          inspect(storage, request, interruptibleJob()));
+    if (const Status written = writeOutput(inspection.output); !outputIsClosed())
+        ARROW_RETURN_NOT_OK(written);
+    if (call.report)
+        ARROW_RETURN_NOT_OK(writeWholeFile(
+            *storage, *call.report, [&](const TextSink& sink) { return sink(inspection.html); }));
+    return !inspection.hasErrors;
 }
 
 } // namespace bucketscope::cli

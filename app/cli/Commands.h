@@ -9,6 +9,7 @@ namespace bucketscope::cli {
 struct SqlCall {
     std::string warehouse;
     std::vector<std::pair<std::string, std::string>> attached; ///< Names and folders.
+    std::map<std::string, std::string> ddlFiles; ///< By the name of an attached table.
     std::string script;
     std::optional<std::string> scriptFile;
     std::optional<ResultFormat> format;
@@ -26,10 +27,13 @@ struct InspectCall {
     std::string folder;
     std::optional<std::string> ddlFile;
     bool json = false;
+    bool checksRows = false;
+    std::optional<std::string> report;
 };
 
 Status run(const SqlCall& call);
 Status run(const ImportCall& call);
-Status run(const InspectCall& call);
+/// False when it ran, and found something wrong.
+Result<bool> run(const InspectCall& call);
 
 } // namespace bucketscope::cli

@@ -88,11 +88,28 @@ CLI::App* addSql(CLI::App& app, SqlCall& call)
 {
     CLI::App& sql = *app.add_subcommand("sql", "Run HiveQL");
     addWarehouse(sql, call.warehouse);
-    addPairs(sql, "-t,--attach", "NAME=FOLDER", "Attach a table's folder, read-only",
+    addPairs(sql, "-t,--attach", "NAME=FOLDER", "Attach anyone's table or database, read-only",
              [&call](const std::string& name, const std::string& folder) {
                  call.attached.emplace_back(lowerCase(name), folder);
                  return checkObjectName("table", lowerCase(name));
              });
+    const auto addDdl = [&call](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts) {
+            const auto named = std::ranges::find_if(call.attached, [&](const auto& table) {
+                return lowerCase(text).starts_with(table.first + "=");
+            });
+            if (named != call.attached.end())
+                call.ddlFiles[named->first] = text.substr(named->first.size() + 1);
+            else if (call.attached.size() == 1)
+                call.ddlFiles[call.attached.front().first] = text;
+            else
+                throw CLI::ValidationError("--ddl",
+                                           "name one of the tables that -t attaches: NAME=FILE");
+        }
+    };
+    sql.add_option_function<Texts>("--ddl", addDdl, "The CREATE TABLE of an attached table")
+        ->type_name("[NAME=]FILE")
+        ->allow_extra_args(false);
     auto* script = sql.add_option("-e,--execute", call.script, "The statements")->type_name("SQL");
     sql.add_option("-f,--file", call.scriptFile, "A script; - is the standard input")
         ->type_name("FILE")
@@ -205,17 +222,34 @@ CLI::App* addImport(CLI::App& app, ImportCall& call)
   bucketscope-cli import march.csv.gz -w shop --table sales --append --date-order dmy)");
 }
 
-void addInspect(CLI::App& app, InspectCall& call)
+CLI::App& addFolderCommand(CLI::App& app, const std::string& name, const std::string& help,
+                           InspectCall& call)
 {
-    CLI::App& command = *app.add_subcommand("inspect", "List a table's layout, files and rows");
-    command.add_option("FOLDER", call.folder, "A table's folder")->type_name("")->required();
+    CLI::App& command = *app.add_subcommand(name, help);
     command
-        .add_option("--ddl", call.ddlFile, "The CREATE TABLE of a folder that Hive or Spark wrote")
+        .add_option("FOLDER", call.folder, "Anyone's table, partition, file, database or warehouse")
+        ->type_name("")
+        ->required();
+    command.add_option("--ddl", call.ddlFile, "The table's SHOW CREATE TABLE, from Hive or Spark")
         ->type_name("FILE");
     command.add_flag("--json", call.json, "Print one JSON object");
-    command.footer(R"(Examples:
+    return command;
+}
+
+void addInspectAndCheck(CLI::App& app, InspectCall& call)
+{
+    addFolderCommand(app, "inspect", "List a table's layout, files and rows", call)
+        .footer(R"(Examples:
   bucketscope-cli inspect shop/sales
   bucketscope-cli inspect /data/orders --ddl orders.ddl --json)");
+    CLI::App& check = addFolderCommand(
+        app, "check", "Detect a table's buckets, check every row, and diagnose it", call);
+    check.add_option("--report", call.report, "Also write the findings and charts as one page")
+        ->type_name("FILE.html");
+    check.callback([&call] { call.checksRows = true; });
+    check.footer(R"(Exits with 1 if it finds something that gives wrong answers. Examples:
+  bucketscope-cli check /data/orders
+  bucketscope-cli check /data/orders --ddl orders.ddl --report orders.html)");
 }
 
 } // namespace
@@ -233,7 +267,7 @@ int main(int argc, char** argv)
     InspectCall inspectCall;
     const CLI::App* sql = addSql(app, sqlCall);
     const CLI::App* import = addImport(app, importCall);
-    addInspect(app, inspectCall);
+    addInspectAndCheck(app, inspectCall);
     app.footer(R"(Each command has its own --help. Examples:
   bucketscope-cli import sales.csv -w shop --table sales --cluster-by id --buckets 8
   bucketscope-cli inspect shop/sales
@@ -244,10 +278,13 @@ Exit status: 0 fine, 1 an error, 2 a wrong call.)");
     try {
         app.parse(argc, argv);
         if (app.get_subcommands().empty())
-            throw CLI::RequiredError("A command (sql, import or inspect)");
-        const Status status = *sql ? run(sqlCall) : *import ? run(importCall) : run(inspectCall);
+            throw CLI::RequiredError("A command (sql, import, inspect or check)");
+        bool isSound = true;
+        const Status status = *sql      ? run(sqlCall)
+                              : *import ? run(importCall)
+                                        : run(inspectCall).Value(&isSound);
         if (status.ok())
-            return 0;
+            return isSound ? 0 : 1;
         tell(status.IsCancelled() ? "Cancelled. The unfinished work changed nothing."
                                   : "Error: " + status.message());
     } catch (const CLI::ParseError& error) {

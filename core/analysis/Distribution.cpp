@@ -36,7 +36,7 @@ Bins Bins::atMost(int limit, int items)
 }
 
 Distribution::Distribution(SnapshotPtr table)
-    : m_table(std::move(table)), m_counted(m_table->rows().has_value())
+    : m_table(std::move(table)), m_counted(m_table->isCounted())
 {
     const TableDefinition& definition = *m_table->definition;
     if (definition.isBucketed()) {

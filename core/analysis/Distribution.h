@@ -45,7 +45,7 @@ public:
     std::string_view noun() const;
     const std::vector<Amount>& shares() const { return m_shares; }
     const Amount& total() const { return m_total; }
-    /// Whether every file's rows are known.
+    /// Whether the rows of every readable file are known.
     bool isCounted() const { return m_counted; }
 
     double evenShare(Measure measure) const;

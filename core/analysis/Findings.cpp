@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace bucketscope {
@@ -14,8 +15,6 @@ using Severity = Finding::Severity;
 
 constexpr double skewThreshold = 1.5;
 constexpr double chanceThreshold = 0.001;
-constexpr size_t manyFiles = 100;
-constexpr int64_t smallFileBytes = 1 << 20;
 
 /// Chernoff's bound on the chance of a count this high, when rows fall at random.
 double chanceOfAtLeast(double count, double expected)
@@ -48,26 +47,12 @@ Finding judgeBalance(const Distribution& distribution, int largest)
             fmt::format("The largest holds {} the even share.", formatSkew(skew))};
 }
 
-/// Only a note: partitions follow the data, and are not meant to be even.
-std::optional<Finding> findLargePartition(const Distribution& distribution)
-{
-    const auto largest = distribution.largest(Measure::Rows);
-    if (distribution.axis() != Distribution::Axis::Partitions || !largest)
-        return std::nullopt;
-    const int64_t rows = distribution.shares()[*largest].rows;
-    if (!isOverfull(rows, distribution.evenShare(Measure::Rows), distribution.shares().size()))
-        return std::nullopt;
-    return Finding{Kind::LargePartition, Severity::Note, "Partitions are uneven",
-                   fmt::format("{} holds {} of all rows.", distribution.part(*largest).folder,
-                               formatShare(rows, distribution.total().rows))};
-}
-
 std::optional<Finding> findEmptyBuckets(const Distribution& distribution)
 {
     const auto& shares = distribution.shares();
     const auto empty = std::ranges::count(shares, 0, &Amount::rows);
     const double expected = shares.size() * std::exp(-distribution.evenShare(Measure::Rows));
-    if (chanceOfAtLeast(empty, expected) >= chanceThreshold)
+    if (!isBeyondChance(empty, expected, 1))
         return std::nullopt;
     return Finding{Kind::EmptyBuckets, Severity::Warning,
                    fmt::format("{} of {} {} empty", formatCount(empty),
@@ -89,37 +74,54 @@ std::optional<Finding> findStrayFiles(const Distribution& distribution)
                    "puts their rows in place."};
 }
 
-std::optional<Finding> findSmallFiles(const TableSnapshot& table)
+} // namespace
+
+std::string_view kindName(Kind kind)
 {
-    if (table.files.size() < manyFiles)
-        return std::nullopt;
-    std::vector<int64_t> sizes(table.files.size());
-    std::ranges::transform(table.files, sizes.begin(), &DataFile::bytes);
-    const auto median = sizes.begin() + sizes.size() / 2;
-    std::ranges::nth_element(sizes, median);
-    if (*median >= smallFileBytes)
-        return std::nullopt;
-    return Finding{Kind::SmallFiles, Severity::Warning, "Files are small",
-                   fmt::format("{}, median {}. Each costs time to open, so use fewer partitions, "
-                               "buckets or appends.",
-                               counted(sizes.size(), "file"), formatBytes(*median))};
+    constexpr std::array names = {"no-data",
+                                  "unreadable-file",
+                                  "schema-drift",
+                                  "small-files",
+                                  "too-many-partitions",
+                                  "partition-skew",
+                                  "not-bucketed",
+                                  "stray-files",
+                                  "even",
+                                  "skew",
+                                  "empty-buckets",
+                                  "in-place",
+                                  "misplaced-rows",
+                                  "wrong-hash",
+                                  "bucket-count-mismatch",
+                                  "unsorted",
+                                  "hot-key",
+                                  "null-keys",
+                                  "few-keys",
+                                  "patterned-keys"};
+    return names[static_cast<size_t>(kind)];
 }
 
-} // namespace
+std::string_view severityName(Severity severity)
+{
+    constexpr std::array names = {"fine", "note", "warning", "error"};
+    return names[static_cast<size_t>(severity)];
+}
+
+bool isBeyondChance(int64_t count, double expected, int64_t places)
+{
+    return places * chanceOfAtLeast(count, expected) < chanceThreshold;
+}
 
 bool isOverfull(int64_t rows, double evenShare, int64_t buckets)
 {
-    return rows >= skewThreshold * evenShare &&
-           buckets * chanceOfAtLeast(rows, evenShare) < chanceThreshold;
+    return rows >= skewThreshold * evenShare && isBeyondChance(rows, evenShare, buckets);
 }
 
 std::vector<Finding> findingsOf(const Distribution& distribution)
 {
-    if (distribution.isCounted() && distribution.total().rows == 0) {
-        return {{Kind::NoRows, Severity::Note, "The table is empty",
-                 "Add rows with INSERT or LOAD DATA in the SQL tab."}};
-    }
-    std::vector<Finding> findings;
+    std::vector<Finding> findings = fileFindings(distribution.table());
+    if (distribution.table().rows() == 0)
+        return findings;
     const auto add = [&findings](std::optional<Finding> finding) {
         if (finding)
             findings.push_back(std::move(*finding));
@@ -131,12 +133,10 @@ std::vector<Finding> findingsOf(const Distribution& distribution)
         }
         add(findStrayFiles(distribution));
     } else {
-        add(findLargePartition(distribution));
         add(Finding{Kind::NotBucketed, Severity::Note, "Not bucketed",
                     "A bucket sample or a join cannot skip any of these files by key. To change "
                     "that, copy the rows into a table with CLUSTERED BY."});
     }
-    add(findSmallFiles(distribution.table()));
     std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
     return findings;
 }

@@ -1,20 +1,31 @@
 #pragma once
 
-#include "core/warehouse/TableSnapshot.h"
+#include "core/analysis/check/TableCheck.h"
 
 namespace bucketscope {
 
 /// The first CREATE TABLE of a script, such as the output of SHOW CREATE TABLE.
 Result<TableDefinition> definitionFromDdl(std::string_view script);
 
-/// A table's folder, with the rows of every file counted. Any folder can be read as `declared`.
-/// Without that it must be one of ours.
-Result<SnapshotPtr> inspectFolder(const StoragePtr& storage, const std::string& folder,
-                                  const std::optional<TableDefinition>& declared, const Job& job);
+/// What `inspect` or `check` says of the tables at a path.
+struct Inspection {
+    /// JSON, whose keys are in docs/cli.md, or text for people.
+    std::string output;
+    /// The same as a page, if a check was asked for one.
+    std::string html;
+    /// A table or file could not be read, or a check found something that gives wrong answers.
+    bool hasErrors = false;
+};
 
-/// The layout and the files, as one JSON object whose keys are in docs/cli.md.
-std::string inspectionJson(const TableSnapshot& table);
-/// The same for people: the layout, then a line for each file.
-Result<std::string> inspectionText(const TableSnapshot& table);
+struct InspectionRequest {
+    std::string path;
+    std::shared_ptr<const TableDefinition> declared;
+    bool checksRows = false;
+    bool json = false;
+    bool html = false;
+};
+
+Result<Inspection> inspect(const StoragePtr& storage, const InspectionRequest& request,
+                           const Job& job);
 
 } // namespace bucketscope

@@ -160,10 +160,12 @@ Result<ReaderPtr> openOrcReader(SourceFile file)
     ARROW_ASSIGN_OR_RAISE(const auto names, namesOf(reader->getType()));
     const std::vector<std::string> wanted = columnNames(file.table->columns);
     const auto areEvents = [](const std::vector<std::string>& columns) {
-        return columns.size() == 6 && lowerCase(columns[1]) == "originaltransaction" && columns[5] == "row";
+        return columns.size() == 6 && lowerCase(columns[1]) == "originaltransaction" &&
+               columns[5] == "row";
     };
     if (areEvents(names) && !areEvents(wanted))
-        return fail("This is a file of a transactional (ACID) table. Open that table's folder to read it");
+        return fail(
+            "This is a file of a transactional (ACID) table. Open that table's folder to read it");
     ARROW_ASSIGN_OR_RAISE(const bool forced, flagOf(*file.table, "orc.force.positional.evolution"));
     ARROW_ASSIGN_OR_RAISE(std::vector<int> positions,
                           forced || std::ranges::all_of(names, isPlaceholder)

@@ -113,9 +113,10 @@ private Q_SLOTS:
 
     void readsColumnsThatOnlySomeFilesHave()
     {
-        QCOMPARE(
-            query(engineFolder("pyarrow-partitioned"), "SELECT count(*), count(browser) FROM t"),
-            "1100,400");
+        QCOMPARE(query(engineFolder("pyarrow-partitioned"),
+                       "SELECT INPUT__FILE__NAME LIKE '%batch1%', count(*), count(browser) > 0 "
+                       "FROM t GROUP BY 1"),
+                 "false,700,false;true,400,true");
     }
 
     void neverAltersAPartitionValue()

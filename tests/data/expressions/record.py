@@ -28,9 +28,7 @@ def ask(launcher, statements):
         Path(folder, "script").write_text(";\n".join(script) + ";\n")
         command = [launcher, "-w", f"{folder}/warehouse", "-f", f"{folder}/script"]
         done = subprocess.run(command, capture_output=True, check=False)
-    answers = done.stdout.decode(errors="replace").split(
-        "system:file.encoding=UTF-8\n"
-    )[1:]
+    answers = done.stdout.decode(errors="replace").split("system:file.encoding=UTF-8\n")[1:]
     if len(answers) != len(statements):
         sys.exit(
             f"Hive stopped near {statements[len(answers) - 1]}\n{done.stderr[-2000:].decode()}"
@@ -46,12 +44,8 @@ def record(launcher, path):
     for start in range(0, len(accepted), 10):
         # A view cannot hold a column of type void, but it can hold a struct with such a field.
         columns = ", ".join(f"struct({case})" for case in accepted[start : start + 10])
-        views.append(
-            f"CREATE VIEW w{start} AS SELECT {columns} FROM v;\nDESCRIBE w{start}"
-        )
-    described = [
-        line.split("\t")[1].strip() for lines in ask(launcher, views) for line in lines
-    ]
+        views.append(f"CREATE VIEW w{start} AS SELECT {columns} FROM v;\nDESCRIBE w{start}")
+    described = [line.split("\t")[1].strip() for lines in ask(launcher, views) for line in lines]
     types = dict(
         zip(
             accepted,
