@@ -1,18 +1,47 @@
 #include "core/warehouse/JsonFile.h"
 
 #include "core/sql/Parser.h"
-#include "core/sql/Printer.h"
 
 namespace bucketscope {
 namespace {
 
 using nlohmann::json;
 
+/// Nested types are spelt out, because files have some that DDL cannot say, such as an empty
+/// struct.
+json encode(const Type& type)
+{
+    if (!type.isNested())
+        return type.name();
+    json children = json::array();
+    for (const Type& child : type.children)
+        children.push_back(encode(child));
+    return {{"kind", kindName(type.kind)}, {"children", children}, {"names", type.fieldNames}};
+}
+
+Result<Type> decodeType(const json& content, int depth = 0)
+{
+    if (content.is_string())
+        return content == "void" ? Type() : sql::parseType(content.get<std::string>());
+    Type type{.kind = kindNamed(content.at("kind").get<std::string>()).value_or(TypeKind::Void),
+              .fieldNames = content.at("names")};
+    const size_t children = type.is(TypeKind::Struct) ? type.fieldNames.size()
+                            : type.is(TypeKind::Map)  ? 2
+                                                      : 1;
+    if (constexpr int deepest = 500;
+        !type.isNested() || content.at("children").size() != children || depth > deepest)
+        return fail("a column's type is damaged");
+    for (const json& child : content.at("children")) {
+        ARROW_ASSIGN_OR_RAISE(type.children.emplace_back(), decodeType(child, depth + 1));
+    }
+    return type;
+}
+
 json encode(const Schema& columns)
 {
     json list = json::array();
     for (const auto& [name, type, comment] : columns)
-        list.push_back({{"name", name}, {"type", sql::printType(type)}, {"comment", comment}});
+        list.push_back({{"name", name}, {"type", encode(type)}, {"comment", comment}});
     return list;
 }
 
@@ -20,7 +49,7 @@ Result<Schema> decodeColumns(const json& list)
 {
     Schema columns;
     for (const json& column : list) {
-        ARROW_ASSIGN_OR_RAISE(Type type, sql::parseType(column.at("type").get<std::string>()));
+        ARROW_ASSIGN_OR_RAISE(Type type, decodeType(column.at("type")));
         columns.push_back({column.at("name"), std::move(type), column.at("comment")});
     }
     return columns;

@@ -132,7 +132,7 @@ Result<Binder::Relation> Binder::bindTable(const sql::Source& source, const std:
     scope.entries.back().inStar = false;
     if (source.sample) {
         ARROW_RETURN_NOT_OK(sql::at(source.sample->span,
-                                    bindSample(scan, {scope, m_context.database, "TABLESAMPLE"})));
+                                    bindSample(scan, {scope, m_circumstances, "TABLESAMPLE"})));
     }
     Expressions outputs = scan.tableColumns;
     return Relation{{std::move(scan), std::move(outputs)}, std::move(scope)};
@@ -150,7 +150,7 @@ Status Binder::addJoin(Relation& left, const sql::Join& join)
     Scope both = left.scope;
     both.entries.insert(both.entries.end(), right.scope.entries.begin(), right.scope.entries.end());
     if (join.on) {
-        const ExpressionBinder binder{both, m_context.database, "ON"};
+        const ExpressionBinder binder{both, m_circumstances, "ON"};
         ARROW_ASSIGN_OR_RAISE(step.conditions, binder.bindCondition(*join.on));
     }
     Expressions columns = left.node.columns;
@@ -170,7 +170,7 @@ Status Binder::addLateralView(Relation& input, const sql::LateralView& view)
         return sql::failAt(
             call.span, "LATERAL VIEW {} is not supported. Use explode or posexplode.", call.text);
     }
-    const ExpressionBinder binder{input.scope, m_context.database, call.text};
+    const ExpressionBinder binder{input.scope, m_circumstances, call.text};
     ARROW_ASSIGN_OR_RAISE(const Expressions arguments, binder.bindAll(call.arguments));
     const bool isMap = arguments.size() == 1 && arguments[0]->type.is(TypeKind::Map);
     if (!isMap && (arguments.size() != 1 || !arguments[0]->type.is(TypeKind::Array)))

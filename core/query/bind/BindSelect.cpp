@@ -62,12 +62,12 @@ Result<ExpressionPtr> bindKey(const sql::Expr& expr, const ExpressionBinder& bin
 }
 
 Result<Expressions> bindGroupKeys(const std::vector<sql::Expr>& exprs, const Scope& scope,
-                                  const Scope& items, const std::string& database)
+                                  const Scope& items, const Circumstances& circumstances)
 {
     Expressions keys;
     for (const sql::Expr& expr : exprs) {
         const bool isAlias = expr.kind == Kind::Name && !scope.hasColumn("", expr.text);
-        const ExpressionBinder binder{scope, database, "GROUP BY", nullptr,
+        const ExpressionBinder binder{scope, circumstances, "GROUP BY", nullptr,
                                       isAlias ? &items : nullptr};
         ARROW_ASSIGN_OR_RAISE(keys.emplace_back(), bindKey(expr, binder, items));
         Expressions inputs;
@@ -176,9 +176,8 @@ Expressions Binder::addGroups(Node& node, AggregateStep step, const Expressions&
 Result<Node> Binder::bindSelect(const sql::Select& select, const sql::Query& query, Relation input)
 {
     Node& node = input.node;
-    const std::string& database = m_context.database;
     if (select.where) {
-        const ExpressionBinder binder{input.scope, database, "WHERE"};
+        const ExpressionBinder binder{input.scope, m_circumstances, "WHERE"};
         ARROW_ASSIGN_OR_RAISE(Expressions conditions, binder.bindCondition(*select.where));
         node.addFilter(std::move(conditions));
     }
@@ -191,15 +190,17 @@ Result<Node> Binder::bindSelect(const sql::Select& select, const sql::Query& que
 
     Clauses clauses;
     CollectedCalls calls{m_columns};
-    ARROW_RETURN_NOT_OK(bindItems(items, {input.scope, database, "SELECT", &calls}, clauses));
-    ARROW_ASSIGN_OR_RAISE(const Expressions keys,
-                          bindGroupKeys(select.groupBy, input.scope, clauses.items, database));
+    ARROW_RETURN_NOT_OK(
+        bindItems(items, {input.scope, m_circumstances, "SELECT", &calls}, clauses));
+    ARROW_ASSIGN_OR_RAISE(const Expressions keys, bindGroupKeys(select.groupBy, input.scope,
+                                                                clauses.items, m_circumstances));
     if (select.having) {
-        const ExpressionBinder binder{input.scope, database, "HAVING", &calls, &clauses.items};
+        const ExpressionBinder binder{input.scope, m_circumstances, "HAVING", &calls,
+                                      &clauses.items};
         ARROW_ASSIGN_OR_RAISE(clauses.having, binder.bindCondition(*select.having));
     }
-    ARROW_RETURN_NOT_OK(
-        bindOrder(query, {input.scope, database, "ORDER BY", &calls, &clauses.items}, clauses));
+    ARROW_RETURN_NOT_OK(bindOrder(
+        query, {input.scope, m_circumstances, "ORDER BY", &calls, &clauses.items}, clauses));
 
     const bool tidyOrder = m_depth == 1 && clauses.order.empty();
     if (!keys.empty() || !calls.aggregates.empty() || select.having) {

@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/query/bind/ExpressionBinder.h"
 #include "core/query/expression/Cast.h"
+#include "core/query/functions/FunctionTable.h"
 
 namespace bucketscope {
 namespace {
@@ -32,6 +33,11 @@ sql::Expr cellFor(const sql::Expr& cell, const Type& column)
 }
 
 } // namespace
+
+Binder::Binder(const QueryContext& context)
+    : m_context(context), m_circumstances{context.database, *makeCall("current_timestamp", {})}
+{
+}
 
 Result<Node> Binder::bind(const sql::Query& query, const std::vector<Type>& types)
 {
@@ -96,7 +102,7 @@ Result<Node> Binder::bindValues(const sql::Values& values, std::vector<Type> typ
     if (!typesGiven)
         types.assign(width, {});
     const Scope none;
-    const ExpressionBinder binder{none, m_context.database, "VALUES"};
+    const ExpressionBinder binder{none, m_circumstances, "VALUES"};
     ValuesStep step;
     for (const std::vector<sql::Expr>& row : values.rows) {
         if (row.size() != width) {

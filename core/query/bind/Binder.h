@@ -10,7 +10,7 @@ namespace bucketscope {
 /// the tables, and reads none of their files.
 class Binder {
 public:
-    explicit Binder(const QueryContext& context) : m_context(context) {}
+    explicit Binder(const QueryContext& context);
 
     /// The node's columns have the result's names. `types`, if any, are those of the columns that
     /// an INSERT fills: a query with as many columns gives exactly these.
@@ -47,6 +47,7 @@ private:
     Status addLateralView(Relation& input, const sql::LateralView& view);
 
     const QueryContext& m_context;
+    Circumstances m_circumstances;
     ColumnMaker m_columns;
     std::shared_ptr<const NamedQuery> m_named;
     int m_sources = 0;

@@ -67,7 +67,7 @@ Result<Expressions> bindArguments(const ExpressionBinder& binder, const sql::Exp
 
 Result<ExpressionPtr> bindAggregate(const ExpressionBinder& binder, const sql::Expr& expr)
 {
-    const ExpressionBinder inside{binder.scope, binder.database, "an aggregate"};
+    const ExpressionBinder inside{binder.scope, binder.circumstances, "an aggregate"};
     ARROW_ASSIGN_OR_RAISE(Expressions arguments, bindArguments(inside, expr));
     ARROW_ASSIGN_OR_RAISE(AggregateCall call,
                           makeAggregate(expr.text, std::move(arguments), expr.distinct));
@@ -172,7 +172,12 @@ Result<ExpressionPtr> bindCall(const ExpressionBinder& binder, const sql::Expr& 
     if (function && (expr.over || expr.distinct))
         return fail("{} is not an aggregate, so it takes no DISTINCT or OVER", expr.text);
     if (expr.text == "current_database" && expr.arguments.empty())
-        return makeLiteral({TypeKind::String}, binder.database);
+        return makeLiteral({TypeKind::String}, binder.circumstances.database);
+    if (const ExpressionPtr& now = binder.circumstances.now; now && expr.arguments.empty()) {
+        if (expr.text == "current_timestamp" || expr.text == "current_date")
+            return makeCast(now,
+                            {expr.text == "current_date" ? TypeKind::Date : TypeKind::Timestamp});
+    }
     ARROW_ASSIGN_OR_RAISE(Expressions arguments, bindArguments(binder, expr));
     return makeCall(expr.text, std::move(arguments));
 }
@@ -234,7 +239,7 @@ Result<Ordering> makeOrdering(ExpressionPtr value, const sql::OrderItem& item)
 
 Result<ExpressionPtr> bindConstant(const sql::Expr& expr)
 {
-    ARROW_ASSIGN_OR_RAISE(ExpressionPtr value, (ExpressionBinder{{}, "", "a constant"}.bind(expr)));
+    ARROW_ASSIGN_OR_RAISE(ExpressionPtr value, (ExpressionBinder{{}, {}, "a constant"}.bind(expr)));
     if (!value->isConstant())
         return sql::failAt(expr.span, "A constant is needed here");
     return value;

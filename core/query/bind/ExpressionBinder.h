@@ -16,7 +16,7 @@ struct CollectedCalls {
 /// Resolves the names in a clause's expressions, and works out their types.
 struct ExpressionBinder {
     const Scope& scope;
-    const std::string& database;
+    const Circumstances& circumstances;
     /// For errors: "WHERE".
     std::string_view clause;
     /// Null where aggregates and window functions are not allowed.

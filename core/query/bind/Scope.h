@@ -26,6 +26,13 @@ struct Scope {
     Result<std::vector<Entry>> star(const std::string& table) const;
 };
 
+/// What is the same all through a statement.
+struct Circumstances {
+    std::string database;
+    /// The timestamp at which it began. Null outside a statement.
+    ExpressionPtr now;
+};
+
 /// Gives out the columns of one query, each with an id of its own.
 class ColumnMaker {
 public:

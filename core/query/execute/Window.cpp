@@ -2,6 +2,7 @@
 #include "core/base/Parallel.h"
 #include "core/base/Sorting.h"
 #include "core/query/execute/Executor.h"
+#include "core/query/execute/FirstRows.h"
 
 #include <arrow/array/array_base.h>
 #include <arrow/record_batch.h>
@@ -134,6 +135,9 @@ Result<Pieces> execute(const Node& node, const WindowStep& window, const QueryCo
 
     ARROW_ASSIGN_OR_RAISE(Pieces pieces, compute(values, node.inputs[0], context));
     BatchStream rows = inOrder(std::move(pieces), job);
+    if (window.firstRows && context.settings.shortcuts && !keys.empty())
+        rows = withoutAlsoRans(std::move(rows), keys, std::ssize(partitionKeys), *window.firstRows,
+                               job);
     if (!keys.empty())
         rows = sortRows(std::move(rows), {keys, job.memory->limit() / 2}, context.storage, job);
     rows =

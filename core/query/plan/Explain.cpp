@@ -112,6 +112,10 @@ struct Narrator {
                         window.partitionBy.empty()
                             ? "all rows"
                             : "the rows of each " + namesOf(window.partitionBy)));
+        if (window.firstRows)
+            detail(
+                fmt::format("Rows that cannot be among the first {} are dropped as they are read.",
+                            formatCount(*window.firstRows)));
     }
 };
 

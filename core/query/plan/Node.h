@@ -107,6 +107,8 @@ struct WindowStep {
     int64_t amount = 0;    ///< ntile's groups, or how far lead looks ahead (negative for lag).
     std::optional<AggregateCall> aggregate;
     ExpressionPtr made;
+    /// Set when a condition above it keeps only so many first rows of each partition.
+    std::optional<int64_t> firstRows;
 };
 
 /// A step of a query, and the steps that feed it.

@@ -1,6 +1,8 @@
 #include "core/query/plan/Planner.h"
 #include "core/query/plan/Rewriting.h"
 
+#include <arrow/scalar.h>
+
 #include <algorithm>
 
 namespace bucketscope {
@@ -125,6 +127,23 @@ Expressions extractPassable(const Node& node, Expressions& conditions)
     return {};
 }
 
+/// Notes a condition such as `row_number() OVER (...) <= 10`.
+void findFirstRows(WindowStep& window, const Expressions& conditions)
+{
+    if (window.function != "row_number" && window.function != "rank")
+        return;
+    for (const ExpressionPtr& condition : conditions) {
+        const bool isBound =
+            condition->isCall("<=") || condition->isCall("<") || condition->isCall("=");
+        if (!isBound || !sameExpression(condition->arguments[0], window.made))
+            continue;
+        const Expression& bound = *condition->arguments[1];
+        if (bound.isConstant() && bound.value->is_valid)
+            window.firstRows =
+                std::max(static_cast<const arrow::Int32Scalar&>(*bound.value).value, 1);
+    }
+}
+
 void push(Node& node, Expressions conditions)
 {
     if (auto* filter = node.as<FilterStep>()) {
@@ -137,6 +156,8 @@ void push(Node& node, Expressions conditions)
         scan->conditions = std::move(conditions);
         return;
     }
+    if (auto* window = node.as<WindowStep>())
+        findFirstRows(*window, conditions);
     if (auto* join = node.as<JoinStep>()) {
         pushIntoJoin(node, *join, conditions);
     } else if (node.as<UnionStep>()) {

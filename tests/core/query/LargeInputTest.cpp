@@ -67,6 +67,15 @@ private Q_SLOTS:
         QCOMPARE(m_warehouse.rows("SELECT k FROM t ORDER BY s DESC LIMIT 2, 2"), "99997;99996");
     }
 
+    void keepsTheFirstRowsOfEachGroup()
+    {
+        // A whole group would not fit this budget.
+        QCOMPARE(m_warehouse.rows("SELECT k, place FROM (SELECT k, s, rank() OVER (PARTITION BY k "
+                                  "% 2 ORDER BY k DIV 4 DESC) "
+                                  "AS place FROM t) r WHERE place <= 1 AND s <> '' ORDER BY k"),
+                 "399996,1;399997,1;399998,1;399999,1");
+    }
+
     void stopsClearlyWhereItCannotSpill()
     {
         VERIFY_CONTAINS(m_warehouse.error("SELECT collect_list(s), count(DISTINCT s) FROM t"),

@@ -172,6 +172,13 @@ private Q_SLOTS:
         m_warehouse.reopen();
     }
 
+    void hasOneNowInAStatement()
+    {
+        QCOMPARE(m_warehouse.rows("SELECT DISTINCT now = current_timestamp FROM (SELECT "
+                                  "current_timestamp AS now FROM t) s"),
+                 "true");
+    }
+
     void drawsRandomSamples()
     {
         const std::string shuffled = "SELECT n FROM t DISTRIBUTE BY rand() SORT BY rand() LIMIT 50";
