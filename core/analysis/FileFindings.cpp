@@ -64,7 +64,9 @@ std::optional<Finding> partitionSkew(const TableSnapshot& table)
     const Partition& partition = table.partitions[largest - rows.begin()];
     const int64_t most = std::exchange(*largest, 0);
     std::erase(rows, 0);
-    const int64_t median = rows.empty() ? most : lowerMedian(rows);
+    if (rows.empty())
+        return std::nullopt;
+    const int64_t median = lowerMedian(rows);
     if (most < timesTheMedian * median ||
         !isBeyondChance(most, static_cast<double>(median), std::ssize(rows)))
         return std::nullopt;

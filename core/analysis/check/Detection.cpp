@@ -30,6 +30,15 @@ struct Trial {
     bool staysTogether = false;
 };
 
+/// The first row of each distinct combination of values.
+std::vector<int32_t> distinctRows(std::vector<ArrayPtr> columns)
+{
+    const int64_t rows = columns.front()->length();
+    std::vector<int32_t> firsts;
+    KeyTable().insert(makeBatch(std::move(columns), rows), firsts);
+    return firsts;
+}
+
 /// One trial for each hash that takes the key.
 Result<std::vector<Trial>> tryKey(const Key& key, const ArrayPtr& claims,
                                   const std::vector<HashScheme>& schemes, CountHint hint)
@@ -43,10 +52,8 @@ Result<std::vector<Trial>> tryKey(const Key& key, const ArrayPtr& claims,
     }
     const Batch values = makeBatch(arrays, claims->length());
     const Batch claimed = sideBySide(values, makeBatch({claims}, claims->length()));
-    std::vector<int32_t> firstOfValue;
-    std::vector<int32_t> firstOfPlacement;
-    KeyTable().insert(values, firstOfValue);
-    KeyTable().insert(claimed, firstOfPlacement);
+    const std::vector<int32_t> firstOfValue = distinctRows(arrays);
+    const std::vector<int32_t> firstOfPlacement = distinctRows(claimed->columns());
     const bool staysTogether = firstOfValue.size() == firstOfPlacement.size() &&
                                3 * std::ssize(firstOfValue) <= claims->length();
     std::vector<int32_t> rows = rowNumbers(std::min(mostKeys, firstOfPlacement.size()));
@@ -71,13 +78,17 @@ Result<std::vector<Trial>> tryKey(const Key& key, const ArrayPtr& claims,
     return trials;
 }
 
+/// A column with one value in each bucket is left out. Beside round numbers, which add nothing to
+/// the remainder, its few values would pass for hundreds of keys.
 std::vector<Key> pairsOf(const RowSample& sample)
 {
     constexpr size_t mostCandidates = 64;
+    const size_t buckets = distinctRows({sample.claims}).size();
     Key usual;
     for (int rank = 0; rank < 3; ++rank) {
         for (const RowSample::Candidate& candidate : sample.candidates) {
-            if (candidate.rank == rank && usual.size() < mostCandidates)
+            if (candidate.rank == rank && usual.size() < mostCandidates &&
+                distinctRows({candidate.values, sample.claims}).size() > buckets)
                 usual.push_back(&candidate);
         }
     }

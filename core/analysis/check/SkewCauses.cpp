@@ -198,8 +198,13 @@ private:
 
 std::vector<Finding> findSkewCauses(const TableCheck& check)
 {
-    return check.census.rows > 0 && check.census.buckets.size() > 1 ? SkewJudge(check).judge()
-                                                                    : std::vector<Finding>();
+    // With files left out, their buckets would look empty.
+    const TableSnapshot& table = *check.table;
+    const bool isPartial =
+        table.damagedFiles() > 0 || (table.files.size() == 1 && table.part == table.files[0].path);
+    if (isPartial || check.census.rows == 0 || check.census.buckets.size() == 1)
+        return {};
+    return SkewJudge(check).judge();
 }
 
 } // namespace bucketscope

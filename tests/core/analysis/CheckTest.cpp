@@ -111,9 +111,9 @@ private Q_SLOTS:
             "('bucketing_version'='2')",
             "n, concat('k', n % 300)", "k into 5 buckets by the hive2 hash");
         row("two columns of text",
-            "(a DATE, b DOUBLE, c BIGINT) CLUSTERED BY (c, a) INTO 6 BUCKETS",
+            "(a DATE, b DOUBLE, c BIGINT) CLUSTERED BY (c, a) INTO 7 BUCKETS",
             "date_add('2024-01-01', n % 90), n / 7, n % 37 - 9",
-            "_c2, _c0 into 6 buckets by the hive1 hash");
+            "_c2, _c0 into 7 buckets by the hive1 hash");
         row("varchar", "(k VARCHAR(9)) CLUSTERED BY (k) INTO 7 BUCKETS STORED AS PARQUET",
             "concat('k', n)", "k into 7 buckets by the hive1 hash");
         row("no file for the last buckets",
