@@ -49,10 +49,10 @@ bool keepBuckets(ScanPlan& plan, const std::set<int>& buckets, const std::string
                                            filesAre(skipped), because, nameBuckets(buckets)));
     }
     if (unverified > 0) {
-        plan.reasons.push_back(fmt::format(
-            "{} read whatever the bucket: Bucketscope did not write them as they are now, and a "
-            "file's name does not prove which rows it holds.",
-            filesAre(unverified)));
+        plan.reasons.push_back(fmt::format("{} read whatever the bucket: Bucketscope has neither "
+                                           "written nor checked them as they are, and a "
+                                           "file's name does not prove which rows it holds.",
+                                           filesAre(unverified)));
     }
     return unverified == 0;
 }

@@ -55,9 +55,11 @@ Layout layoutOfScan(ScanStep& scan)
         return without(name, "is sampled by blocks");
     for (size_t i = 0; i < table.files.size(); ++i) {
         if (isUsed(scan.plan.files[i]) && !table.files[i].verified) {
-            return without(name, fmt::format("has a file, {}, that Bucketscope did not write as it "
-                                             "is now, so its rows may belong to any bucket",
-                                             table.files[i].path));
+            return without(
+                name, fmt::format(
+                          "has a file, {}, that Bucketscope has neither written nor checked as it "
+                          "is now, so its rows may belong to any bucket",
+                          table.files[i].path));
         }
     }
     Layout layout{name, "", definition.hash, definition.bucketCount, {}, &scan};
