@@ -2,6 +2,7 @@
 
 #include "core/analysis/Findings.h"
 #include "core/base/Text.h"
+#include "ui/widgets/ChartSaving.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Theme.h"
 
@@ -63,6 +64,7 @@ ShareChart::ShareChart() : m_across(new QValueAxis), m_up(new QValueAxis)
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setViewportUpdateMode(FullViewportUpdate);
     setInteractive(false);
+    makeSavable(this);
     viewport()->setCursor(Qt::PointingHandCursor);
 
     auto* series = new QBarSeries;

@@ -1,6 +1,7 @@
 #include "ui/sql/JoinDiagram.h"
 
 #include "core/base/Text.h"
+#include "ui/widgets/ChartSaving.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Theme.h"
 
@@ -41,6 +42,7 @@ JoinDiagram::JoinDiagram(JoinPlan join) : m_join(std::move(join))
     setFixedHeight(4 * fontMetrics().height() + linkHeight + 18);
     setAccessibleName("Buckets that meet");
     setAccessibleDescription(qs(m_join.reason));
+    makeSavable(this);
 }
 
 void JoinDiagram::paintEvent(QPaintEvent*)

@@ -1,6 +1,7 @@
 #include "ui/widgets/FileMap.h"
 
 #include "core/base/Text.h"
+#include "ui/widgets/ChartSaving.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Theme.h"
 
@@ -42,6 +43,7 @@ FileMap::FileMap(Shading shading) : m_shading(shading)
         setFocusPolicy(Qt::StrongFocus);
         setCursor(Qt::PointingHandCursor);
     }
+    makeSavable(this);
 }
 
 void FileMap::setGrid(std::shared_ptr<const FileGrid> grid, Measure measure)
