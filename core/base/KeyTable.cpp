@@ -19,12 +19,30 @@ bool isLong(uint32_t length)
     return length > wordBytes && length != nullLength;
 }
 
+uint64_t mixed(uint64_t hash, uint64_t word)
+{
+    const uint64_t product = (hash ^ word) * 0x9e3779b97f4a7c15;
+    return product ^ product >> 32;
+}
+
+uint64_t hashOf(std::string_view longBytes)
+{
+    uint64_t hash = longBytes.size();
+    uint64_t word = 0;
+    for (size_t at = 0; at < longBytes.size(); at += wordBytes) {
+        std::memcpy(&word, longBytes.data() + std::min(at, longBytes.size() - wordBytes),
+                    wordBytes);
+        hash = mixed(hash, word);
+    }
+    return hash;
+}
+
 /// Tells apart any two strings of the same length up to eight, with no loop over their bytes.
 uint64_t wordOf(std::string_view bytes)
 {
     const size_t size = bytes.size();
     if (size > wordBytes)
-        return std::hash<std::string_view>()(bytes);
+        return hashOf(bytes);
     if (size >= sizeof(uint32_t)) {
         uint32_t head = 0;
         uint32_t tail = 0;
@@ -161,8 +179,7 @@ struct KeyTable::Encoded {
 inline size_t KeyTable::home(uint64_t word) const
 {
     // The keys of one bucket share a remainder, which a single multiplication would not hide.
-    const uint64_t mixed = word * 0x9e3779b97f4a7c15;
-    return ((mixed ^ mixed >> 32) * 0xd6e8feb86659fd93) >> m_shift;
+    return (mixed(0, word) * 0xd6e8feb86659fd93) >> m_shift;
 }
 
 inline size_t KeyTable::locate(const Encoded& keys, size_t row) const

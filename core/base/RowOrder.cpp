@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 namespace bucketscope {
@@ -108,6 +109,33 @@ int compareValues(const arrow::Array& a, int64_t row, const arrow::Array& b, int
     return static_cast<int>(left > right) - static_cast<int>(left < right);
 }
 
+struct Item {
+    uint64_t rank;
+    int32_t row;
+};
+
+/// Stable. It makes one pass for each digit in which ranks differ, so small numbers take few.
+void sortByRank(std::vector<Item>& items)
+{
+    constexpr int digitBits = 11;
+    constexpr uint64_t digitMask = (1 << digitBits) - 1;
+    uint64_t differing = 0;
+    for (const Item& item : items)
+        differing |= item.rank ^ items.front().rank;
+    std::vector<Item> moved(items.size());
+    for (int shift = 0; shift < 64; shift += digitBits) {
+        if ((differing >> shift & digitMask) == 0)
+            continue;
+        std::vector<int32_t> next(digitMask + 1);
+        for (const Item& item : items)
+            ++next[item.rank >> shift & digitMask];
+        std::exclusive_scan(next.begin(), next.end(), next.begin(), 0);
+        for (const Item& item : items)
+            moved[next[item.rank >> shift & digitMask]++] = item;
+        items.swap(moved);
+    }
+}
+
 } // namespace
 
 RowOrder::RowOrder(Batch batch, const SortKeys& keys)
@@ -157,10 +185,6 @@ int64_t RowOrder::firstAfter(int64_t first, const RowOrder& other, int64_t other
 
 Result<Batch> RowOrder::sorted(int64_t count) const
 {
-    struct Item {
-        uint64_t rank;
-        int32_t row;
-    };
     std::vector<Item> items(m_rows);
     for (int32_t row = 0; row < m_rows; ++row)
         items[row] = {m_keys.front().ranks[row], row};
@@ -176,7 +200,16 @@ Result<Batch> RowOrder::sorted(int64_t count) const
         std::ranges::nth_element(items, items.begin() + count, before);
         items.resize(count);
     }
-    std::ranges::sort(items, before);
+    if (constexpr int64_t manyRows = 2048; count < m_rows || m_rows < manyRows) {
+        std::ranges::sort(items, before);
+    } else {
+        sortByRank(items);
+        for (auto tie = items.begin(), end = tie; !rankDecides && tie != items.end(); tie = end) {
+            end = std::find_if(tie, items.end(),
+                               [&](const Item& item) { return item.rank != tie->rank; });
+            std::sort(tie, end, before);
+        }
+    }
     std::vector<int32_t> rows(items.size());
     std::ranges::transform(items, rows.begin(), &Item::row);
     return takeRows(m_batch, toArray(std::move(rows)));

@@ -184,6 +184,30 @@ BatchStream sortedIfSmall(BatchStream rows, SortKeys keys)
         });
 }
 
+/// Whether the first rows are nearly all of different groups. Grouping each piece would then shrink
+/// nothing, and leave all the work to the one thread that merges. Long keys make that slow.
+Result<bool> hasScatteredKeys(Pieces& pieces, const AggregateStep& step)
+{
+    constexpr size_t manyPieces = 8;
+    constexpr int64_t enoughRows = 4096;
+    const bool fitsAWord = step.keys.size() == 1 && !step.keys[0]->type.isText();
+    if (step.keys.empty() || fitsAWord || pieces.size() < manyPieces)
+        return false;
+    ARROW_ASSIGN_OR_RAISE(const Batch first, pieces[0]());
+    Pieces rest(1, streamOf({}));
+    if (first) {
+        rest[0] = streamOf({first});
+        rest.push_back(std::move(pieces[0]));
+    }
+    pieces[0] = chained(std::move(rest));
+    if (!first || first->num_rows() < enoughRows)
+        return false;
+    ARROW_ASSIGN_OR_RAISE(const Batch keys, keysOf(first, step));
+    std::vector<int32_t> newRows;
+    KeyTable().insert(keys, newRows);
+    return std::ssize(newRows) > keys->num_rows() / 10 * 9;
+}
+
 Result<Pieces> group(const Node& input, const AggregateStep& step, const QueryContext& context)
 {
     const Job& job = context.job;
@@ -195,15 +219,18 @@ Result<Pieces> group(const Node& input, const AggregateStep& step, const QueryCo
     ARROW_ASSIGN_OR_RAISE(Pieces rows, compute(values, input, context));
     if (step.byBucket)
         return groupEach(std::move(rows), step, job);
-    Result<Pieces> inMemory = groupAll(std::move(rows), step, job);
-    if (!inMemory.status().IsOutOfMemory() || step.keys.empty())
-        return inMemory;
+    ARROW_ASSIGN_OR_RAISE(const bool isScattered, hasScatteredKeys(rows, step));
+    if (!isScattered) {
+        Result<Pieces> inMemory = groupAll(std::move(rows), step, job);
+        if (!inMemory.status().IsOutOfMemory() || step.keys.empty())
+            return inMemory;
 
-    // Too many groups. The input is read again, so what was counted of it is forgotten.
-    job.tally->nullified = nullified;
-    *context.filesOpened = opened;
-    job.progress->begin("Grouping on disk", job.progress->state().total);
-    ARROW_ASSIGN_OR_RAISE(rows, compute(values, input, context));
+        // Too many groups. The input is read again, so what was counted of it is forgotten.
+        job.tally->nullified = nullified;
+        *context.filesOpened = opened;
+        job.progress->begin("Grouping on disk", job.progress->state().total);
+        ARROW_ASSIGN_OR_RAISE(rows, compute(values, input, context));
+    }
     ARROW_ASSIGN_OR_RAISE(
         rows,
         spreadByKey(std::move(rows), [&](const Batch& b) { return keysOf(b, step); }, context));

@@ -52,6 +52,15 @@ private Q_SLOTS:
                  countAndSum());
     }
 
+    void groupsScatteredKeys()
+    {
+        QCOMPARE(m_warehouse.rows("SELECT count(*), sum(m) FROM (SELECT s, max(k) AS m FROM "
+                                  "(SELECT * FROM t UNION ALL "
+                                  "SELECT * FROM t UNION ALL SELECT * FROM t UNION ALL SELECT * "
+                                  "FROM t) fourfold GROUP BY s HAVING count(*) = 4) g"),
+                 countAndSum());
+    }
+
     void joinsOnDisk()
     {
         QCOMPARE(
