@@ -172,6 +172,8 @@ Statement alter(Cursor& in)
     in.expect("TABLE");
     TableRef table = tableRef(in);
     if (PartitionSpec from = optionalPartition(in); !from.empty()) {
+        if (in.accept("SET LOCATION"))
+            return SetPartitionLocation{std::move(table), std::move(from), in.string("a folder")};
         refuseOtherChanges(in, "ALTER TABLE ... PARTITION ...");
         in.expect("RENAME TO PARTITION");
         return RenamePartition{std::move(table), std::move(from), partitionSpec(in)};
@@ -180,9 +182,7 @@ Statement alter(Cursor& in)
         return RenameTable{std::move(table), tableRef(in).name};
     if (in.accept("ADD COLUMNS")) {
         AddColumns result{std::move(table), in.listInParentheses(column)};
-        // Partitions have no columns of their own, so the two mean the same.
-        if (!in.accept("CASCADE"))
-            in.accept("RESTRICT");
+        result.cascade = !in.accept("RESTRICT") && in.accept("CASCADE");
         return result;
     }
     in.refuseAny({"ADD CONSTRAINT", "DROP CONSTRAINT", "DROP COLUMN", "RENAME COLUMN"});
@@ -192,10 +192,19 @@ Statement alter(Cursor& in)
         return dropPartitions(in, std::move(table));
     if (in.accept("SET TBLPROPERTIES"))
         return SetTableProperties{std::move(table), properties(in)};
+    if (in.accept("SET SERDEPROPERTIES"))
+        return SetTableProperties{std::move(table), properties(in), true};
+    if (const bool isBucketed = in.accept("CLUSTERED BY");
+        isBucketed || in.accept("NOT CLUSTERED")) {
+        SetBuckets result{std::move(table)};
+        if (isBucketed)
+            buckets(in, result.layout);
+        return result;
+    }
     if (in.accept("RECOVER PARTITIONS"))
         return RepairTable{std::move(table)};
     refuseOtherChanges(in, "ALTER TABLE ...");
-    in.expected("ADD, DROP, RENAME TO, SET TBLPROPERTIES or RECOVER PARTITIONS");
+    in.expected("ADD, DROP, RENAME TO, SET TBLPROPERTIES, CLUSTERED BY or RECOVER PARTITIONS");
 }
 
 Statement show(Cursor& in)

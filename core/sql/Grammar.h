@@ -43,6 +43,8 @@ Query queryBody(Cursor& in, std::vector<NamedQuery> with, std::optional<Select> 
 // TableGrammar.cpp
 Column column(Cursor& in);
 Properties properties(Cursor& in);
+/// What follows CLUSTERED BY.
+void buckets(Cursor& in, TableDefinition& table);
 /// What follows CREATE [EXTERNAL] TABLE.
 CreateTable createTable(Cursor& in, bool external);
 

@@ -44,6 +44,8 @@ std::string queryBody(const Query& query);
 std::string query(const Query& query);
 std::string column(const Column& column);
 std::string properties(const Properties& properties);
+/// CLUSTERED BY on a line of its own, or nothing.
+std::string bucketClause(const TableDefinition& table);
 std::string createTable(const CreateTable& create);
 
 } // namespace bucketscope::sql::printing

@@ -69,11 +69,31 @@ struct RenameTable {
 struct AddColumns {
     TableRef table;
     Schema columns;
+    bool cascade = false;
 };
 
 struct SetTableProperties {
     TableRef table;
     Properties properties;
+    bool ofSerde = false; ///< SET SERDEPROPERTIES
+};
+
+/// ALTER TABLE ... CLUSTERED BY, or NOT CLUSTERED.
+struct SetBuckets {
+    TableRef table;
+    TableDefinition layout; ///< Only its bucket columns, count and sort columns count.
+};
+
+struct SetPartitionLocation {
+    TableRef table;
+    PartitionSpec partition;
+    std::string location;
+};
+
+/// ANALYZE TABLE ... COMPUTE STATISTICS
+struct Analyze {
+    TableRef table;
+    PartitionSpec partition;
 };
 
 struct AddPartitions {
@@ -144,6 +164,7 @@ struct Explain {
 using Statement =
     std::variant<Query, Explain, Insert, Load, Use, Set, Show, Describe, CreateDatabase,
                  DropDatabase, CreateTable, DropTable, Truncate, RenameTable, AddColumns,
-                 SetTableProperties, AddPartitions, DropPartitions, RenamePartition, RepairTable>;
+                 SetTableProperties, AddPartitions, DropPartitions, RenamePartition, RepairTable,
+                 SetBuckets, SetPartitionLocation, Analyze>;
 
 } // namespace bucketscope::sql

@@ -121,10 +121,21 @@ RepairTable repair(Cursor& in)
     return result;
 }
 
+Analyze analyze(Cursor& in)
+{
+    Analyze result{tableRef(in), optionalPartition(in)};
+    in.expect("COMPUTE STATISTICS");
+    // No query here uses statistics of columns, so only the rows are ever counted.
+    if (in.accept("FOR COLUMNS") &&
+        (in.sees(Token::Kind::Word) || in.sees(Token::Kind::QuotedName)))
+        in.list(columnName);
+    in.accept("NOSCAN");
+    return result;
+}
+
 void refuseOtherStatements(const Cursor& in)
 {
     in.refuseAny({"UPDATE", "DELETE", "MERGE"}, "Rewrite the rows with INSERT OVERWRITE.");
-    in.refuseAny({"ANALYZE TABLE"}, "Queries need no statistics here, so leave it out.");
     in.refuseAny({"ADD JAR",     "ADD FILE",
                   "ADD ARCHIVE", "EXPORT TABLE",
                   "IMPORT",      "GRANT",
@@ -165,6 +176,8 @@ Statement statement(Cursor& in)
         return set(in);
     if (in.accept("MSCK"))
         return repair(in);
+    if (in.accept("ANALYZE TABLE"))
+        return analyze(in);
     if (in.accept("TRUNCATE")) {
         in.accept("TABLE");
         return Truncate{tableRef(in), optionalPartition(in)};

@@ -124,12 +124,33 @@ struct StatementPrinter {
 
     std::string operator()(const AddColumns& it) const
     {
-        return alterTable(it.table) + " ADD COLUMNS (" + list(it.columns, column) + ")";
+        return alterTable(it.table) + " ADD COLUMNS (" + list(it.columns, column) + ")" +
+               when(it.cascade, " CASCADE");
     }
 
     std::string operator()(const SetTableProperties& it) const
     {
-        return alterTable(it.table) + " SET TBLPROPERTIES " + properties(it.properties);
+        return alterTable(it.table) +
+               (it.ofSerde ? " SET SERDEPROPERTIES " : " SET TBLPROPERTIES ") +
+               properties(it.properties);
+    }
+
+    std::string operator()(const SetBuckets& it) const
+    {
+        return alterTable(it.table) +
+               (it.layout.bucketColumns.empty() ? " NOT CLUSTERED" : bucketClause(it.layout));
+    }
+
+    std::string operator()(const SetPartitionLocation& it) const
+    {
+        return alterTable(it.table) + partition(it.partition) + " SET LOCATION " +
+               printString(it.location);
+    }
+
+    std::string operator()(const Analyze& it) const
+    {
+        return "ANALYZE TABLE " + tableName(it.table.name) + partition(it.partition) +
+               " COMPUTE STATISTICS";
     }
 
     std::string operator()(const AddPartitions& it) const

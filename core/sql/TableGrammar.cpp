@@ -52,18 +52,6 @@ SortColumn sortColumn(Cursor& in)
     return {columnName(in), !in.accept("ASC") && in.accept("DESC")};
 }
 
-void buckets(Cursor& in, TableDefinition& table)
-{
-    table.bucketColumns = in.listInParentheses(columnName);
-    if (in.accept("SORTED BY"))
-        table.sortColumns = in.listInParentheses(sortColumn);
-    in.expect("INTO");
-    const int64_t count = in.integer("the number of buckets");
-    // Too many stays too many, for validate() to refuse.
-    table.bucketCount = static_cast<int>(std::min<int64_t>(count, INT32_MAX));
-    in.expect("BUCKETS");
-}
-
 const HiveFormat* formatOfClass(Cursor& in, std::string_view what,
                                 std::string_view HiveFormat::* member)
 {
@@ -241,6 +229,18 @@ Properties properties(Cursor& in)
     for (auto& [key, value] : in.listInParentheses(property))
         result[key] = std::move(value);
     return result;
+}
+
+void buckets(Cursor& in, TableDefinition& table)
+{
+    table.bucketColumns = in.listInParentheses(columnName);
+    if (in.accept("SORTED BY"))
+        table.sortColumns = in.listInParentheses(sortColumn);
+    in.expect("INTO");
+    const int64_t count = in.integer("the number of buckets");
+    // Too many stays too many, for validate() to refuse.
+    table.bucketCount = static_cast<int>(std::min<int64_t>(count, INT32_MAX));
+    in.expect("BUCKETS");
 }
 
 CreateTable createTable(Cursor& in, bool external)

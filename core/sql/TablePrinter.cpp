@@ -23,19 +23,6 @@ std::string partitionClause(const TableDefinition& table, bool namesOnly)
     return "\nPARTITIONED BY (" + list(table.partitionColumns, item) + ")";
 }
 
-std::string bucketClause(const TableDefinition& table)
-{
-    if (table.bucketColumns.empty())
-        return "";
-    const auto item = [](const SortColumn& sort) {
-        return printName(sort.name) + (sort.descending ? " DESC" : "");
-    };
-    const std::string sorted =
-        table.sortColumns.empty() ? "" : " SORTED BY (" + list(table.sortColumns, item) + ")";
-    return fmt::format("\nCLUSTERED BY ({}){} INTO {} BUCKETS", names(table.bucketColumns), sorted,
-                       table.bucketCount);
-}
-
 /// None if the properties need the SERDE form.
 std::optional<std::string> delimitedFormat(Properties serde)
 {
@@ -97,6 +84,19 @@ std::string properties(const Properties& properties)
     for (const auto& [key, value] : properties)
         parts.push_back(printString(key) + "=" + printString(value));
     return parts.empty() ? "" : "(" + joined(parts, ", ") + ")";
+}
+
+std::string bucketClause(const TableDefinition& table)
+{
+    if (table.bucketColumns.empty())
+        return "";
+    const auto item = [](const SortColumn& sort) {
+        return printName(sort.name) + (sort.descending ? " DESC" : "");
+    };
+    const std::string sorted =
+        table.sortColumns.empty() ? "" : " SORTED BY (" + list(table.sortColumns, item) + ")";
+    return fmt::format("\nCLUSTERED BY ({}){} INTO {} BUCKETS", names(table.bucketColumns), sorted,
+                       table.bucketCount);
 }
 
 std::string createTable(const CreateTable& create)

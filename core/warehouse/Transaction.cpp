@@ -167,7 +167,8 @@ Status Transaction::checkWritable(const std::string& partition) const
     if (m_stored.writable && !liesElsewhere)
         return Status::OK();
     return fail("Table {} is read-only at {}: Bucketscope writes only to folders that it created "
-                "in the warehouse. Use a table with no LOCATION.",
+                "in the warehouse. Copy files into that folder yourself, or create the table with "
+                "no LOCATION, or with a new folder inside the warehouse.",
                 m_before.name.text(), liesElsewhere ? found->second : m_stored.place.data);
 }
 
@@ -197,6 +198,11 @@ void Transaction::dropPartition(const std::string& path)
 {
     if (!m_stored.file.definition.external && checkWritable(path).ok())
         m_journal.droppedFolders.push_back(path);
+    forgetPartition(path);
+}
+
+void Transaction::forgetPartition(const std::string& path)
+{
     m_stored.file.partitions.erase(path);
     eraseBelow(m_stored.file.files, path);
 }

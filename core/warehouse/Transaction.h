@@ -34,6 +34,8 @@ public:
     Status addPartition(const std::string& path, const std::string& location = "");
     /// Deletes its files too, unless the table is external or they lie elsewhere.
     void dropPartition(const std::string& path);
+    /// Its files stay.
+    void forgetPartition(const std::string& path);
     Status renamePartition(const std::string& from, const std::string& to);
 
     /// Adds the partition if it is new, and retires its files when overwriting. Returns the names

@@ -38,6 +38,8 @@ Result<ExpressionPtr> Scope::find(const std::string& table, const std::string& n
     }
     if (found)
         return found->value;
+    if (name == "block__offset__inside__file" || name == "row__id" || name == "grouping__id")
+        return fail("Hive's virtual column {} is not supported", name);
     std::vector<std::string> names;
     for (const Entry& entry : entries) {
         if (table.empty() || entry.table == table)

@@ -121,6 +121,15 @@ Result<const Function*> lookUp(const Call& call)
             if (function.info.kind != FunctionKind::Operator)
                 names.push_back(name);
         }
+        constexpr std::string_view onlyInHive =
+            " aes_decrypt aes_encrypt context_ngrams current_user first_value grouping "
+            "histogram_numeric in_file inline "
+            "java_method json_tuple last_value logged_in_user mask mask_first_n mask_hash "
+            "mask_last_n mask_show_first_n "
+            "mask_show_last_n ngrams parse_url_tuple reflect sentences stack version xpath "
+            "xpath_int xpath_string ";
+        if (onlyInHive.find(fmt::format(" {} ", call.name)) != std::string_view::npos)
+            return fail("Hive's function {} is not supported", call.name);
         return fail("There is no function {}.{}", call.name, didYouMean(call.name, names));
     }
     const Function& function = found->second;

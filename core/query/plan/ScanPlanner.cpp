@@ -2,7 +2,10 @@
 
 #include "core/base/Text.h"
 #include "core/query/plan/Planner.h"
+#include "core/query/plan/Rewriting.h"
 #include "core/warehouse/Listing.h"
+
+#include <arrow/scalar.h>
 
 namespace bucketscope {
 namespace {
@@ -21,9 +24,24 @@ Status noteUnregisteredFolders(ScanStep& scan, const QueryContext& context)
             "{0} has no partitions yet, though its folder holds {1}. Add them with MSCK REPAIR "
             "TABLE {0}.",
             table.name.text(), formatCount(std::ssize(folders)));
-        scan.plan.reasons.push_back(scan.plan.advice);
     }
     return Status::OK();
+}
+
+/// Hive's users find the rows with no partition value by the name of their folder.
+void noteDefaultPartitionName(ScanStep& scan)
+{
+    for (const ExpressionPtr& condition : scan.conditions) {
+        replaced(condition, [&](const ExpressionPtr& part) {
+            if (part->isConstant() && part->type.isText() &&
+                part->value->ToString() == defaultPartitionName) {
+                scan.plan.advice =
+                    fmt::format("The folder {} reads as NULL here, so test for it with IS NULL.",
+                                defaultPartitionName);
+            }
+            return nullptr;
+        });
+    }
 }
 
 } // namespace
@@ -41,6 +59,9 @@ Status planScan(Node& node, const QueryContext& context, bool isBareSelect)
     for (const DataFile& file : scan.plan.table->files)
         scan.plan.files.push_back({.bytes = file.bytes});
     ARROW_RETURN_NOT_OK(noteUnregisteredFolders(scan, context));
+    noteDefaultPartitionName(scan);
+    if (!scan.plan.advice.empty())
+        scan.plan.reasons.push_back(scan.plan.advice);
 
     // Hive takes a block sample from the partitions that WHERE selects, so for such a sample that
     // pruning is no mere shortcut, and no other may come before it.

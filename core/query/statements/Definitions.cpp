@@ -1,4 +1,5 @@
 #include "core/base/Text.h"
+#include "core/query/statements/PartitionSpecs.h"
 #include "core/query/statements/StatementRunner.h"
 #include "core/warehouse/Catalog.h"
 #include "core/warehouse/Transaction.h"
@@ -54,6 +55,17 @@ Status StatementRunner::execute(const sql::CreateTable& create)
         definition.external = true; // As a LOCATION makes it in Spark.
     }
     ARROW_RETURN_NOT_OK(createTable(m_warehouse, name, definition, {}, {}, m_job));
+    if (!definition.location.empty()) {
+        const auto created = m_session.openTable(name, m_job);
+        if (created.ok() && created->snapshot->readOnly) {
+            m_result.notes.push_back(
+                fmt::format("The table reads {} and cannot be written to: Bucketscope writes only "
+                            "to folders that it creates in the warehouse.",
+                            created->snapshot->folder));
+        } else if (!created.ok()) {
+            m_result.notes.push_back(created.status().message());
+        }
+    }
     return changed(fmt::format("Created table {}.", name.text()));
 }
 
@@ -88,6 +100,11 @@ Status StatementRunner::execute(const sql::AddColumns& add)
         const bool rereadFiles =
             definition.property("serialization.last.column.takes.rest").has_value();
         ARROW_RETURN_NOT_OK(change.redefine(definition, rereadFiles));
+        if (!add.cascade && !definition.partitionColumns.empty()) {
+            m_result.notes.emplace_back(
+                "The new columns apply to every partition, as with CASCADE. Without CASCADE, Hive "
+                "shows NULL in those that already exist, whatever their files hold.");
+        }
         return fmt::format("Added {}.", counted(std::ssize(add.columns), "column"));
     });
 }
@@ -102,16 +119,48 @@ Status StatementRunner::execute(const sql::SetTableProperties& set)
                             "INSERT the rows.",
                             key);
             }
-            if (key == "comment")
+            if (set.ofSerde)
+                definition.serdeProperties[key] = value;
+            else if (key == "comment")
                 definition.comment = value;
             else
                 definition.tableProperties[key] = value;
         }
-        const bool rereadFiles =
-            definition.tableProperties != change.table().definition->tableProperties;
+        const bool rereadFiles = set.properties.size() > set.properties.count("comment");
         ARROW_RETURN_NOT_OK(change.redefine(definition, rereadFiles));
         return "Set the table's properties.";
     });
+}
+
+Status StatementRunner::execute(const sql::SetBuckets& set)
+{
+    return alter(set.table, [&](Transaction& change) -> Result<std::string> {
+        TableDefinition definition = *change.table().definition;
+        definition.bucketColumns = set.layout.bucketColumns;
+        definition.bucketCount = set.layout.bucketCount;
+        definition.sortColumns = set.layout.sortColumns;
+        ARROW_RETURN_NOT_OK(change.redefine(definition, definition != *change.table().definition));
+        m_result.notes.push_back(fmt::format(
+            "As in Hive, no file was changed. Queries will not rely on the buckets of today's "
+            "files until you rewrite them: INSERT OVERWRITE TABLE {0} SELECT * FROM {0}",
+            change.table().name.text()));
+        return "Set the table's buckets.";
+    });
+}
+
+Status StatementRunner::execute(const sql::Analyze& analyze)
+{
+    ARROW_ASSIGN_OR_RAISE(const OpenTable table, open(analyze.table));
+    ARROW_RETURN_NOT_OK(matchingPartitions(*table.snapshot, analyze.partition));
+    ARROW_ASSIGN_OR_RAISE(const SnapshotPtr all, countRows(m_context.storage, table, m_job));
+    for (const DataFile& file : all->files) {
+        if (!file.problem.empty())
+            return fail("{}", file.problem);
+    }
+    m_result.summary =
+        fmt::format("{} has {} in {}. Queries need no other statistics here.", all->name.text(),
+                    counted(all->knownRows(), "row"), counted(std::ssize(all->files), "file"));
+    return Status::OK();
 }
 
 Status StatementRunner::alter(const sql::TableRef& table,

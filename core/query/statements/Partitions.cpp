@@ -5,6 +5,17 @@
 #include "core/warehouse/Transaction.h"
 
 namespace bucketscope {
+namespace {
+
+/// As in Hive, a relative location lies in the table's folder. Empty stays empty.
+Result<std::string> partitionFolder(const TableSnapshot& table, const std::string& location)
+{
+    const bool isRelative = !location.starts_with('/') && location.find(':') == std::string::npos;
+    return location.empty() ? location
+                            : localPath(isRelative ? childPath(table.folder, location) : location);
+}
+
+} // namespace
 
 Status StatementRunner::execute(const sql::AddPartitions& add)
 {
@@ -18,13 +29,9 @@ Status StatementRunner::execute(const sql::AddPartitions& add)
                     return fail("Partition {} already exists", path);
                 continue;
             }
-            // As in Hive, a relative location lies in the table's folder.
-            const bool isRelative =
-                !location.starts_with('/') && location.find(':') == std::string::npos;
-            ARROW_ASSIGN_OR_RAISE(
-                const std::string folder,
-                localPath(isRelative ? childPath(change.table().folder, location) : location));
-            ARROW_RETURN_NOT_OK(change.addPartition(path, location.empty() ? "" : folder));
+            ARROW_ASSIGN_OR_RAISE(const std::string folder,
+                                  partitionFolder(change.table(), location));
+            ARROW_RETURN_NOT_OK(change.addPartition(path, folder));
             ++added;
         }
         return fmt::format("Added {}.", counted(added, "partition"));
@@ -68,6 +75,21 @@ Status StatementRunner::execute(const sql::RenamePartition& rename)
             return fail("Partition {} already exists", to);
         ARROW_RETURN_NOT_OK(change.renamePartition(from, to));
         return fmt::format("Renamed partition {} to {}.", from, to);
+    });
+}
+
+Status StatementRunner::execute(const sql::SetPartitionLocation& set)
+{
+    return alter(set.table, [&](Transaction& change) -> Result<std::string> {
+        ARROW_ASSIGN_OR_RAISE(const std::string path,
+                              namedPartition(*change.table().definition, set.partition));
+        if (!change.hasPartition(path))
+            return fail("There is no partition {}", path);
+        ARROW_ASSIGN_OR_RAISE(const std::string folder,
+                              partitionFolder(change.table(), set.location));
+        change.forgetPartition(path);
+        ARROW_RETURN_NOT_OK(change.addPartition(path, folder));
+        return fmt::format("Partition {} now reads {}. No file was moved.", path, folder);
     });
 }
 

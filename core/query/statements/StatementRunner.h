@@ -54,6 +54,8 @@ private:
     Status execute(const sql::RenameTable& rename);
     Status execute(const sql::AddColumns& add);
     Status execute(const sql::SetTableProperties& set);
+    Status execute(const sql::SetBuckets& set);
+    Status execute(const sql::Analyze& analyze);
     /// Commits what `change` does, which returns the statement's summary.
     Status alter(const sql::TableRef& table,
                  const std::function<Result<std::string>(Transaction&)>& change);
@@ -62,6 +64,7 @@ private:
     Status execute(const sql::AddPartitions& add);
     Status execute(const sql::DropPartitions& drop);
     Status execute(const sql::RenamePartition& rename);
+    Status execute(const sql::SetPartitionLocation& set);
     Status execute(const sql::RepairTable& repair);
     Status execute(const sql::Truncate& truncate);
 

@@ -92,6 +92,45 @@ private Q_SLOTS:
         QCOMPARE(warehouse.files("../in"), "a.csv 8\nb.csv 4");
     }
 
+    void doesNotTrustOldFilesUnderNewBuckets()
+    {
+        TestWarehouse warehouse;
+        warehouse.rows("CREATE TABLE t (k INT) CLUSTERED BY (k) INTO 2 BUCKETS; INSERT INTO t "
+                       "VALUES (2), (3), (4);"
+                       "ALTER TABLE t CLUSTERED BY (k) SORTED BY (k) INTO 3 BUCKETS");
+        QCOMPARE(warehouse.rows(
+                     "SELECT k FROM t WHERE k = 2; SELECT k FROM t TABLESAMPLE(BUCKET 1 OUT OF 3)"),
+                 "2;3");
+        QCOMPARE(
+            warehouse.rows("INSERT OVERWRITE TABLE t SELECT * FROM t; SELECT k FROM t WHERE k = 2"),
+            "2");
+        QCOMPARE(warehouse.last().statistics.filesRead, 1);
+        VERIFY_CONTAINS(
+            warehouse.error(
+                "ALTER TABLE t NOT CLUSTERED; SELECT k FROM t TABLESAMPLE(BUCKET 1 OUT OF 3)"),
+            "no buckets");
+    }
+
+    void pointsAPartitionElsewhere()
+    {
+        TestWarehouse warehouse;
+        writeFile(warehouse.path("../moved/data"), "7;8\n");
+        QCOMPARE(warehouse.rows(fmt::format("CREATE TABLE t (a INT, b INT) PARTITIONED BY (p "
+                                            "STRING); INSERT INTO t VALUES (1, 2, 'x');"
+                                            "ALTER TABLE t PARTITION (p = 'x') SET LOCATION '{}'; "
+                                            "ALTER TABLE t SET SERDEPROPERTIES ('field.delim'=';');"
+                                            "SELECT * FROM t; ANALYZE TABLE t PARTITION (p) "
+                                            "COMPUTE STATISTICS FOR COLUMNS a, b",
+                                            warehouse.path("../moved"))),
+                 "7,8,x");
+        VERIFY_CONTAINS(warehouse.last().summary.c_str(), "1 row in 1 file");
+        QCOMPARE(warehouse.files("t/p=x"), "000000_0 4");
+        warehouse.rows("SELECT * FROM t WHERE p = '__HIVE_DEFAULT_PARTITION__'");
+        VERIFY_CONTAINS(warehouse.last().notes.at(0).c_str(), "IS NULL");
+        warehouse.rows("DROP TABLE t");
+        QCOMPARE(warehouse.files("../moved"), "data 4");
+    }
+
     void printsDdlThatMakesTheSameTable()
     {
         TestWarehouse first;
@@ -128,6 +167,7 @@ private Q_SLOTS:
             "Line 2, column 3: There is no column named nmae. Did you mean name?");
         row("SELECT * FROM peopel", "Did you mean people?");
         row("SELECT lenght(name) FROM people", "Did you mean length?");
+        row("SELECT stack(2, 1, 2)", "Hive's function stack is not supported");
         row("SELECT name, count(*) FROM people", "name is neither in GROUP BY");
         row("SELECT * FROM people WHERE count(*) > 1", "Use HAVING");
         row("SELECT * FROM people TABLESAMPLE(BUCKET 0 OUT OF 2 ON name)", "count from 1");
