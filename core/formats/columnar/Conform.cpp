@@ -69,6 +69,12 @@ Result<ArrayPtr> castTo(const ArrayPtr& values, const std::shared_ptr<arrow::Dat
     return arrow::compute::Cast(*values, type, options);
 }
 
+bool hasNanoseconds(const arrow::Array& values)
+{
+    return values.type_id() == Id::TIMESTAMP &&
+           static_cast<const arrow::TimestampType&>(*values.type()).unit() == arrow::TimeUnit::NANO;
+}
+
 /// Rounds down, as cutting the printed digits does. Arrow's cast would round towards 1970.
 Result<ArrayPtr> cutNanoseconds(const ArrayPtr& values, const Type& type, Tally& tally)
 {
@@ -88,8 +94,7 @@ Result<ArrayPtr> cutNanoseconds(const ArrayPtr& values, const Type& type, Tally&
 
 Result<ArrayPtr> conformPrimitives(ArrayPtr values, const Type& type, Tally& tally)
 {
-    if (values->type_id() == Id::TIMESTAMP &&
-        static_cast<const arrow::TimestampType&>(*values->type()).unit() == arrow::TimeUnit::NANO)
+    if (hasNanoseconds(*values))
         return cutNanoseconds(values, type, tally);
     // Arrow wants room for every digit of the integer type, whatever the values are.
     if (arrow::is_integer(values->type_id()) && type.is(TypeKind::Decimal)) {
@@ -215,6 +220,9 @@ Result<ArrayPtr> conform(const ArrayPtr& values, const Type& type, Tally& tally)
         ARROW_ASSIGN_OR_RAISE(const ArrayPtr decoded, castTo(values, coded->value_type()));
         return conform(decoded, type, tally);
     }
+    // Only text holds every digit of these.
+    if (hasNanoseconds(*values) && type.is(TypeKind::String))
+        return castTo(values, type.toArrow());
     ARROW_ASSIGN_OR_RAISE(const Type from, hiveTypeOf(*values->type()));
     if (!converts(from, type))
         return fail("The file has {} where the table declares {}. Declare the type that the file "
