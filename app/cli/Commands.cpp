@@ -5,8 +5,6 @@
 #include "core/query/Session.h"
 #include "core/transfer/Inspection.h"
 
-#include <filesystem>
-
 namespace bucketscope::cli {
 namespace {
 
@@ -16,17 +14,16 @@ ResultFormat formatOf(const SqlCall& call)
         return *call.format;
     if (!call.output)
         return outputIsTerminal() ? ResultFormat::Table : ResultFormat::Tsv;
-    const std::string extension =
-        lowerCase(std::filesystem::path(*call.output).extension().string());
-    if (extension == ".csv")
-        return ResultFormat::Csv;
-    return extension == ".jsonl" ? ResultFormat::Jsonl : ResultFormat::Tsv;
+    return formatOfName(*call.output).value_or(ResultFormat::Tsv);
 }
 
-RowConsumer printer(const SqlCall& call, const Session& session, const TextSink& sink)
+/// Counts in `results` those that it is given.
+RowConsumer printer(const SqlCall& call, const Session& session, const TextSink& sink, int& results)
 {
     return [&](const Schema& schema, Pieces rows, const Job& job) {
         const ResultFormat format = formatOf(call);
+        if (++results > 1 && format == ResultFormat::Parquet)
+            return fail("A Parquet file holds one result, and this is the script's second");
         if (format == ResultFormat::Tsv && session.settings().printHeader)
             std::ignore = sink(joined(columnNames(schema), "\t") +
                                "\n"); // The rows' own write reports a failure.
@@ -35,7 +32,7 @@ RowConsumer printer(const SqlCall& call, const Session& session, const TextSink&
         if (!summary.ok())
             return outputIsClosed() && summary.status().IsIOError() ? Status::OK()
                                                                     : summary.status();
-        if (call.output || format == ResultFormat::Csv)
+        if (call.output || format == ResultFormat::Csv || format == ResultFormat::Parquet)
             ARROW_RETURN_NOT_OK(refuseCutTimestamps(job.tally->cutTimestamps));
         if (call.output || format == ResultFormat::Table)
             tell(counted(summary->rows, "row"));
@@ -75,14 +72,41 @@ Status runScript(Session& session, const std::string& script, const SqlCall& cal
         }
         return Status::OK();
     };
-    const Status status = session.runScript(script, job, finished, printer(call, session, sink));
+    int results = 0;
+    const Status status =
+        session.runScript(script, job, finished, printer(call, session, sink, results));
+    if (status.ok() && results == 0 && formatOf(call) == ResultFormat::Parquet)
+        return fail("The script ran, but gave no result to write as Parquet");
     return status.ok() ? status : status.WithMessage(sql::describeError(status, script));
+}
+
+/// A message of the import, with the flag for the choice that it speaks of.
+std::string withFlag(const std::string& message, ImportChoice choice)
+{
+    static const std::map<ImportChoice, std::string_view> flags = {
+        {ImportChoice::Encoding, "--encoding NAME"},
+        {ImportChoice::SkipLines, "--skip-lines N"},
+        {ImportChoice::Header, "--header"},
+        {ImportChoice::EmptyRows, "--keep-empty-rows"},
+        {ImportChoice::NullText, "--null TEXT"},
+        {ImportChoice::DateOrder, "--date-order dmy or mdy"},
+        {ImportChoice::DecimalMark, "--decimal point or comma"},
+        {ImportChoice::ColumnType, "--type COLUMN=TYPE"},
+        {ImportChoice::Append, "--append"},
+        {ImportChoice::EmptyPartition, "--empty-partition-as-null"}};
+    const auto flag = flags.find(choice);
+    if (flag == flags.end())
+        return message;
+    return fmt::format("{} ({}).", message.substr(0, message.find_last_not_of('.') + 1),
+                       flag->second);
 }
 
 } // namespace
 
 Status run(const SqlCall& call)
 {
+    if (formatOf(call) == ResultFormat::Parquet && !call.output && outputIsTerminal())
+        return fail("Parquet is not text for a terminal. Name a file with -o.");
     ARROW_ASSIGN_OR_RAISE(const std::string script,
                           call.scriptFile ? readInput(*call.scriptFile) : call.script);
     const Job job = interruptibleJob();
@@ -106,9 +130,13 @@ Status run(const SqlCall& call)
 Status run(const ImportCall& call)
 {
     const Job job = interruptibleJob();
-    ARROW_ASSIGN_OR_RAISE(const ImportSummary done, importCsv(std::make_shared<Storage>(),
-                                                              call.warehouse, call.request, job));
-    tellOutcome(done.summary, done.notes);
+    const auto done = importFile(std::make_shared<Storage>(), call.warehouse, call.request, job);
+    if (const Status& status = done.status(); !status.ok())
+        return status.WithMessage(withFlag(status.message(), choiceAskedBy(status)));
+    std::vector<std::string> notes;
+    for (const ImportNote& note : done->notes)
+        notes.push_back(withFlag(note.text, note.choice));
+    tellOutcome(done->summary, notes);
     return Status::OK();
 }
 

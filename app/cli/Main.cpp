@@ -119,15 +119,16 @@ CLI::App* addSql(CLI::App& app, SqlCall& call)
         {{"table", ResultFormat::Table},
          {"tsv", ResultFormat::Tsv},
          {"csv", ResultFormat::Csv},
-         {"jsonl", ResultFormat::Jsonl}},
-        "Default: table on a terminal, csv or jsonl for a FILE so named, else tsv");
+         {"jsonl", ResultFormat::Jsonl},
+         {"parquet", ResultFormat::Parquet}},
+        "Default: table on a terminal, csv, jsonl or parquet for a FILE so named, else tsv");
     sql.add_option("-o,--output", call.output, "Write the rows here, whole or not at all")
         ->type_name("FILE");
     sql.add_flag("--stats", call.stats, "A JSON line on stderr for each statement");
     addSeparator(sql, call.csv.separator, "CSV: between the fields");
     sql.add_flag_callback("--no-header", [&call] { call.csv.header = false; }, "CSV: no header");
     sql.add_flag("--bom", call.csv.byteOrderMark, "CSV: start with a byte order mark, for Excel");
-    sql.add_flag("--exact", call.csv.exact, "CSV: leave text that looks like a formula as it is");
+    sql.add_flag("--exact", call.csv.exact, "CSV: for importing again; formulas stay as they are");
     sql.callback([&call, script] {
         if (script->count() == 0 && !call.scriptFile)
             throw CLI::RequiredError("-e SQL or -f FILE");
@@ -198,8 +199,11 @@ void addReadingOptions(CLI::App& command, CsvOptions& csv)
 CLI::App* addImport(CLI::App& app, ImportCall& call)
 {
     ImportRequest& request = call.request;
-    CLI::App& command = *app.add_subcommand("import", "Load a CSV file into a table");
-    command.add_option("FILE", request.path, "CSV, plain or gzip")->type_name("")->required();
+    CLI::App& command =
+        *app.add_subcommand("import", "Load a CSV, Parquet or ORC file into a table");
+    command.add_option("FILE", request.path, "CSV (plain or gzip), Parquet or ORC")
+        ->type_name("")
+        ->required();
     addWarehouse(command, call.warehouse)->required();
     const auto nameTable = [&request](const std::string& text) {
         const size_t dot = text.find('.');
@@ -216,6 +220,8 @@ CLI::App* addImport(CLI::App& app, ImportCall& call)
              [&request](const std::string& name, const std::string& type) {
                  return sql::parseType(type).Value(&request.types[name]);
              });
+    command.add_flag("--empty-partition-as-null", request.emptyPartitionAsNull,
+                     "Accept that empty text in a partition column becomes NULL");
     addReadingOptions(command, request.csv);
     return command.footer(R"(What is not given is found from the file. Examples:
   bucketscope-cli import sales.csv -w shop --table sales --cluster-by customer_id --buckets 8

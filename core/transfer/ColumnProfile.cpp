@@ -122,6 +122,8 @@ void DateProfile::merge(const DateProfile& other)
 void ColumnProfile::add(const FieldColumn& column)
 {
     hasValues = hasValues || !std::ranges::all_of(column.fields, isBlank);
+    const auto first = std::ranges::find_if_not(column.fields, [](Field it) { return isNull(it); });
+    hasQuotes = hasQuotes || (first != column.fields.end() && wasQuoted(*first, column.text));
     if (!emptyText) {
         const auto found = std::ranges::find_if(
             column.fields, [](Field field) { return field.empty() && !isNull(field); });
@@ -138,6 +140,7 @@ void ColumnProfile::add(const FieldColumn& column)
 void ColumnProfile::merge(const ColumnProfile& other)
 {
     hasValues = hasValues || other.hasValues;
+    hasQuotes = hasQuotes || other.hasQuotes;
     emptyText.merge(other.emptyText);
     notBoolean.merge(other.notBoolean);
     withPoint.merge(other.withPoint);

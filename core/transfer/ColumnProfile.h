@@ -52,6 +52,7 @@ struct DateProfile {
 struct ColumnProfile {
     Resemblance resemblance = Resemblance::Text; ///< Of the first values.
     bool hasValues = false;                      ///< Not counting blank ones.
+    bool hasQuotes = false;                      ///< Around its first value in some batch.
     Witness emptyText;                           ///< `""`
     Witness notBoolean;
     NumberProfile withPoint;

@@ -5,8 +5,6 @@
 namespace bucketscope::transfer {
 namespace {
 
-using Doubt = CsvColumn::Doubt;
-
 /// Numbers with more places than this come from programs that print doubles.
 constexpr int mostDecimalPlaces = 12;
 /// The widest decimal that Parquet and Spark hold in 64 bits.
@@ -72,13 +70,13 @@ std::optional<DateOrder> orderOf(const ColumnProfile& column, const Customs& cus
 }
 
 void keepAsText(ColumnReading& reading, const Witness& cause, std::string_view trouble,
-                Doubt doubt = Doubt::None)
+                ImportChoice doubt = ImportChoice::None)
 {
     reading.type = {TypeKind::String};
     reading.cause = cause;
     reading.trouble = trouble;
     reading.doubt = doubt;
-    reading.provisional = doubt != Doubt::None;
+    reading.provisional = doubt != ImportChoice::None;
 }
 
 void findNumberType(const NumberProfile& numbers, ColumnReading& reading)
@@ -92,7 +90,8 @@ void findNumberType(const NumberProfile& numbers, ColumnReading& reading)
     else if (numbers.plus && !reading.takesPlus)
         keepAsText(reading, numbers.plus, "would lose its + as a number");
     else if (numbers.marked && !reading.decimalMark)
-        keepAsText(reading, numbers.marked, "may have a fraction or thousands", Doubt::DecimalMark);
+        keepAsText(reading, numbers.marked, "may have a fraction or thousands",
+                   ImportChoice::DecimalMark);
     else if (isInteger && numbers.pastLong)
         keepAsText(reading, numbers.pastLong, "is too long for a BIGINT");
     else if (isInteger)
@@ -112,9 +111,10 @@ void findNumberType(const NumberProfile& numbers, ColumnReading& reading)
 void findDateType(const DateProfile& dates, ColumnReading& reading)
 {
     if (dates.shortYear && !reading.takesShortYears)
-        keepAsText(reading, dates.shortYear, "has a year of two digits", Doubt::DateOrder);
+        keepAsText(reading, dates.shortYear, "has a year of two digits", ImportChoice::DateOrder);
     else if (dates.ordered && !reading.dateOrder)
-        keepAsText(reading, dates.ordered, "may have the day or the month first", Doubt::DateOrder);
+        keepAsText(reading, dates.ordered, "may have the day or the month first",
+                   ImportChoice::DateOrder);
     else
         reading.type = {dates.hasTime ? TypeKind::Timestamp : TypeKind::Date};
 }
@@ -151,40 +151,44 @@ std::vector<ColumnReading> chooseReadings(const CsvFile& file, const FileProfile
 {
     const Customs customs(profile);
     const CsvOptions& options = file.options();
+    const CsvLayout& layout = file.layout();
     std::vector<ColumnReading> readings;
     for (const ColumnProfile& column : profile.columns) {
         const auto choice = chosen.find(readings.size());
         ColumnReading& reading = readings.emplace_back();
-        reading.chosen = reading.takesPlus = choice != chosen.end();
-        reading.decimalMark = options.decimalMark
-                                  ? options.decimalMark
-                                  : markOf(column, customs, file.layout().dialect.separator);
+        reading.chosen = reading.rounds = reading.takesPlus = choice != chosen.end();
+        reading.decimalMark = options.decimalMark ? options.decimalMark
+                              : layout.isExactExport
+                                  ? '.'
+                                  : markOf(column, customs, layout.dialect.separator);
         reading.dateOrder = options.dateOrder ? options.dateOrder : orderOf(column, customs);
         reading.takesShortYears = options.dateOrder.has_value();
-        reading.takesEmptyText = reading.chosen || !file.layout().quotesSparingly;
+        reading.takesEmptyText = reading.chosen || !layout.quotesSparingly;
         if (reading.chosen)
             reading.type = choice->second;
+        else if (layout.isExactExport && column.hasQuotes)
+            reading.type = {TypeKind::String};
         else
             findType(column, reading);
     }
     return readings;
 }
 
-std::string explainText(const CsvFile& file, const std::string& name, const ColumnReading& reading)
+ImportNote explainText(const CsvFile& file, const std::string& name, const ColumnReading& reading)
 {
     const Witness& cause = reading.cause;
     if (!cause)
-        return "";
-    std::string remedy;
-    if (reading.doubt == Doubt::DateOrder)
-        remedy = " To get dates, choose the order (--date-order dmy or mdy).";
-    else if (reading.doubt == Doubt::DecimalMark)
-        remedy = " To get numbers, choose the decimal mark (--decimal point or comma).";
-    else if (isMissingWord(cause.text))
-        remedy = fmt::format(" If that means NULL, say so (--null '{}').", cause.text);
-    return fmt::format("Column {} is text because line {} holds {}, which {}.{}", name,
-                       file.text().lineAt(cause.offset), excerpt(cause.text), reading.trouble,
-                       remedy);
+        return {};
+    const std::string why =
+        fmt::format("Column {} is text because line {} holds {}, which {}.", name,
+                    file.text().lineAt(cause.offset), excerpt(cause.text), reading.trouble);
+    if (reading.doubt == ImportChoice::DateOrder)
+        return {why + " To get dates, choose the order.", reading.doubt};
+    if (reading.doubt == ImportChoice::DecimalMark)
+        return {why + " To get numbers, choose the decimal mark.", reading.doubt};
+    if (isMissingWord(cause.text))
+        return {why + " If that means NULL, say so.", ImportChoice::NullText};
+    return {why};
 }
 
 } // namespace bucketscope::transfer

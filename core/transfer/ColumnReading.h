@@ -9,9 +9,10 @@ namespace bucketscope::transfer {
 struct ColumnReading {
     /// Void for a column that is empty so far. It is stored as STRING.
     Type type;
-    /// The user chose the type, so `007` may be 7, and a double may round. A type that we found
-    /// takes only values that would have led us to that same type.
+    /// The user chose the type, so `007` may be 7. A type that we found takes only values that
+    /// would have led us to that same type.
     bool chosen = false;
+    bool rounds = false; ///< To the nearest FLOAT or DOUBLE.
     /// While one of these two is unset, no value that depends on it fits.
     std::optional<char> decimalMark;
     std::optional<DateOrder> dateOrder;
@@ -21,7 +22,7 @@ struct ColumnReading {
 
     /// It is text for now, and more rows could yet give it a type.
     bool provisional = false;
-    CsvColumn::Doubt doubt = CsvColumn::Doubt::None;
+    ImportChoice doubt = ImportChoice::None; ///< What would give it one.
     /// The value that keeps a column of numbers or dates as text, and what is the matter with it.
     Witness cause;
     std::string_view trouble;
@@ -33,12 +34,14 @@ struct ColumnReading {
 std::vector<ColumnReading> chooseReadings(const CsvFile& file, const FileProfile& profile,
                                           const std::map<size_t, Type>& chosen);
 
-/// Why the column is text although it looks like something else, or "".
-std::string explainText(const CsvFile& file, const std::string& name, const ColumnReading& reading);
+/// Why the column is text although it looks like something else. It may have no text.
+ImportNote explainText(const CsvFile& file, const std::string& name, const ColumnReading& reading);
 
-/// Fails with the place of the first value that does not fit, which isMisfit() then tells.
-Result<ArrayPtr> convertColumn(const CsvFile& file, const std::string& name,
-                               const FieldColumn& column, const ColumnReading& reading);
+/// Fails at the first value that does not fit, which isMisfit() then tells. `placeOf` says where a
+/// field of that index is in the file: "Line 7".
+Result<ArrayPtr> convertColumn(const std::string& name, std::span<const Field> fields,
+                               const ColumnReading& reading,
+                               const std::function<std::string(size_t)>& placeOf);
 bool isMisfit(const Status& status);
 
 } // namespace bucketscope::transfer

@@ -53,7 +53,7 @@ public:
         }
     }
 
-    Field misfit() const { return m_misfit; }
+    size_t misfit() const { return m_misfit; }
 
 private:
     template <typename T, typename Read>
@@ -71,7 +71,7 @@ private:
             const std::string_view text = unpadded(field);
             const std::optional<T> value = text.empty() ? T{} : read(text);
             if (!value || (field.empty() && !isNull(field) && !m_reading.takesEmptyText)) {
-                m_misfit = field;
+                m_misfit = row;
                 return ArrayPtr();
             }
             if constexpr (std::is_same_v<T, bool>)
@@ -122,12 +122,16 @@ private:
     std::optional<T> floating(std::string_view text) const
     {
         Numeral numeral;
-        if (!readNumber(text, numeral) || (!m_reading.chosen && !fitsDouble(text, m_mark, numeral)))
+        if (!readNumber(text, numeral) || (!m_reading.rounds && !fitsDouble(text, m_mark, numeral)))
             return std::nullopt;
         const auto value = nearestDouble(text, m_mark, numeral);
         if (!value || std::isinf(static_cast<T>(*value)) != std::isinf(*value))
             return std::nullopt;
-        return static_cast<T>(*value);
+        const auto narrowed = static_cast<T>(*value);
+        if (!m_reading.rounds && narrowed != *value && !std::isnan(narrowed) &&
+            toNumber<double>(fmt::format("{}", narrowed)) != value)
+            return std::nullopt;
+        return narrowed;
     }
 
     std::optional<Moment> moment(std::string_view text) const
@@ -176,7 +180,7 @@ private:
     {
         for (size_t row = 0; !m_type.is(TypeKind::String) && row < m_fields.size(); ++row) {
             if (!fitsText(m_fields[row])) {
-                m_misfit = m_fields[row];
+                m_misfit = row;
                 return ArrayPtr();
             }
         }
@@ -188,39 +192,42 @@ private:
     const ColumnReading& m_reading;
     const Type& m_type;
     char m_mark;
-    Field m_misfit;
+    size_t m_misfit = 0;
 };
 
-std::string_view remedyFor(Field misfit, const ColumnReading& reading)
+ImportNote remedyFor(Field misfit, const ColumnReading& reading)
 {
     const std::string_view text = unpadded(misfit);
     Numeral numeral;
     if (reading.type.isNumber() && !reading.decimalMark && readNumeral(text, '.', numeral) &&
         numeral.marked)
-        return "Choose the decimal mark (--decimal point or comma).";
+        return {"Choose the decimal mark.", ImportChoice::DecimalMark};
     const auto moment = readMoment(text, reading.dateOrder.value_or(DateOrder::DayFirst));
     if (reading.type.isTemporal() && moment &&
         ((moment->ordered && !reading.dateOrder) ||
          (moment->shortYear && !reading.takesShortYears)))
-        return "Choose the order of day and month (--date-order dmy or mdy).";
-    return isMissingWord(text) ? "If that means NULL, say so (--null)."
-                               : "Correct the value, or give the column another type.";
+        return {"Choose the order of day and month.", ImportChoice::DateOrder};
+    if (isMissingWord(text))
+        return {"If that means NULL, say so.", ImportChoice::NullText};
+    return {"Correct the value, or give the column another type."};
 }
 
 } // namespace
 
-Result<ArrayPtr> convertColumn(const CsvFile& file, const std::string& name,
-                               const FieldColumn& column, const ColumnReading& reading)
+Result<ArrayPtr> convertColumn(const std::string& name, std::span<const Field> fields,
+                               const ColumnReading& reading,
+                               const std::function<std::string(size_t)>& placeOf)
 {
-    Converter converter(column.fields, reading);
+    Converter converter(fields, reading);
     ARROW_ASSIGN_OR_RAISE(ArrayPtr values, converter.convert());
     if (values)
         return values;
-    const Field misfit = converter.misfit();
-    return Status::TypeError(fmt::format("Line {}, column {}: {} does not fit the type {}. {}",
-                                         file.text().lineAt(column.offsetOf(misfit)), name,
-                                         excerpt(misfit), sql::printType(reading.storedType()),
-                                         remedyFor(misfit, reading)));
+    const Field misfit = fields[converter.misfit()];
+    const ImportNote remedy = remedyFor(misfit, reading);
+    return asking(remedy.choice,
+                  Status::TypeError(fmt::format(
+                      "{}, column {}: {} does not fit the type {}. {}", placeOf(converter.misfit()),
+                      name, excerpt(misfit), sql::printType(reading.storedType()), remedy.text)));
 }
 
 bool isMisfit(const Status& status)

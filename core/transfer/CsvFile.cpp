@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/formats/ParseValue.h"
+#include "core/transfer/ImportChoice.h"
 
 #include <arrow/buffer.h>
 
@@ -68,6 +69,18 @@ private:
     std::map<int64_t, Block> m_waiting;
 };
 
+Result<int64_t> findBlankTail(const CsvText& text)
+{
+    for (int64_t end = text.size(); end > 0; end -= headBytes) {
+        const int64_t start = std::max<int64_t>(end - headBytes, 0);
+        ARROW_ASSIGN_OR_RAISE(const auto bytes, text.read(start, end - start));
+        const size_t last = std::string_view(*bytes).find_last_not_of(" \t\r\n");
+        if (last != std::string_view::npos)
+            return start + static_cast<int64_t>(last) + 1;
+    }
+    return 0;
+}
+
 bool namesATotal(std::span<const Field> record)
 {
     const auto label = std::ranges::find_if_not(record, isBlank);
@@ -118,7 +131,7 @@ private:
             if (!m_splitter.next(fields))
                 break;
             const auto record = std::span(fields).subspan(first);
-            if (isEmptyRow(record)) {
+            if (isEmptyRow(record, start)) {
                 fields.resize(first);
                 continue;
             }
@@ -136,16 +149,19 @@ private:
         return Status::OK();
     }
 
-    bool isEmptyRow(std::span<const Field> record)
+    bool isEmptyRow(std::span<const Field> record, const char* start)
     {
-        // In a lone column, a blank line is the only way to write NULL.
-        if (m_width == 1 || !std::ranges::all_of(record, isBlank))
+        if (!std::ranges::all_of(record, isBlank))
             return false;
-        const auto isText = [this](Field field) { return m_splitter.wasQuoted(field); };
-        if (record.size() == 1)
+        if (record.size() == 1 && m_width > 1)
             return true;
-        if (m_file.options().keepEmptyRows ||
-            (m_file.layout().quotesSparingly && std::ranges::any_of(record, isText)))
+        const CsvLayout& layout = m_file.layout();
+        const auto isText = [this](Field field) { return m_splitter.wasQuoted(field); };
+        if (m_file.options().keepEmptyRows || layout.isExactExport ||
+            (layout.quotesSparingly && std::ranges::any_of(record, isText)))
+            return false;
+        // Among the values of a lone column, a blank line is the only way to write NULL.
+        if (m_width == 1 && offsetOf(start) < m_file.blankTailOffset())
             return false;
         ++m_report.emptyRows;
         return true;
@@ -160,14 +176,15 @@ private:
         const int64_t offset = offsetOf(start);
         ARROW_ASSIGN_OR_RAISE(const auto row,
                               m_file.text().read(offset, m_splitter.position() - start));
-        return fail(
-            "Line {} has {}, but line {} has {}: {}. {} If the first lines are a title, say "
-            "how many (--skip-lines).",
-            m_file.text().lineAt(offset), counted(std::ssize(record), "field"),
-            m_file.text().lineAt(m_file.layout().tableOffset), m_width,
-            excerpt(trimmed(std::string_view(*row))),
-            isLong ? "Put quotes around a value that holds the separator."
-                   : "Add the missing separators, or delete the line.");
+        const Status failure =
+            fail("Line {} has {}, but line {} has {}: {}. {} If the first lines are a title, say "
+                 "how many.",
+                 m_file.text().lineAt(offset), counted(std::ssize(record), "field"),
+                 m_file.text().lineAt(m_file.layout().tableOffset), m_width,
+                 excerpt(trimmed(std::string_view(*row))),
+                 isLong ? "Put quotes around a value that holds the separator."
+                        : "Add the missing separators, or delete the line.");
+        return asking(ImportChoice::SkipLines, failure);
     }
 
     Status checkQuotes() const
@@ -231,6 +248,7 @@ Result<CsvFile> CsvFile::open(Storage& storage, const std::string& path, const C
     ARROW_RETURN_NOT_OK(file.m_text->checkEncoding(
         isWhole ? start : start.substr(0, start.find_last_of("\r\n") + 1), 0));
     ARROW_ASSIGN_OR_RAISE(file.m_layout, findLayout(start, isWhole, options));
+    ARROW_ASSIGN_OR_RAISE(file.m_blankTailOffset, findBlankTail(*file.m_text));
     return file;
 }
 

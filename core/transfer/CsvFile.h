@@ -20,7 +20,7 @@ using FieldConsumer = std::function<Result<Batch>(std::span<const FieldColumn>)>
 
 /// What a pass over the file met besides fields.
 struct PassReport {
-    std::atomic<int64_t> emptyRows = 0; ///< Of bare separators, which were passed over.
+    std::atomic<int64_t> emptyRows = 0; ///< Those that were passed over.
     std::atomic<int64_t> totalRow = -1; ///< The offset of a last row that looks like a total.
 };
 
@@ -34,6 +34,8 @@ public:
     const CsvText& text() const { return *m_text; }
     const CsvLayout& layout() const { return m_layout; }
     const CsvOptions& options() const { return m_options; }
+    /// From here on, the text has only blank lines.
+    int64_t blankTailOffset() const { return m_blankTailOffset; }
 
     /// Reads the rows of the first megabyte.
     Status head(const FieldConsumer& use) const;
@@ -45,6 +47,7 @@ private:
     std::shared_ptr<const CsvText> m_text;
     CsvLayout m_layout;
     CsvOptions m_options;
+    int64_t m_blankTailOffset = 0;
 };
 
 /// A value for a message: in quotes, on one line, and cut if it is long.

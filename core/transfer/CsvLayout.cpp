@@ -216,6 +216,22 @@ std::optional<char> statedSeparator(std::string_view text)
     return line[4];
 }
 
+/// The separator of a header like `"id",name`. An exact export quotes its first name alone, where
+/// other writers quote all names or only those that need it.
+std::optional<char> exactExportSeparator(std::string_view text)
+{
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    const size_t close = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.", 1);
+    if (!line.starts_with('"') || close < 2 || close == std::string_view::npos ||
+        line[close] != '"' || !text.substr(line.size()).starts_with("\r\n"))
+        return std::nullopt;
+    const std::string_view rest = line.substr(close + 1);
+    if (rest.empty())
+        return ',';
+    const bool isMark = rest.find_first_of(",;\t|") == 0 && rest.size() > 1 && rest[1] != '"';
+    return isMark ? std::optional(rest[0]) : std::nullopt;
+}
+
 } // namespace
 
 Result<CsvLayout> findLayout(std::string_view start, bool isWhole, const CsvOptions& options)
@@ -228,8 +244,9 @@ Result<CsvLayout> findLayout(std::string_view start, bool isWhole, const CsvOpti
     if (text.starts_with("```"))
         return fail("It starts with a Markdown code fence (```). Delete that line and its twin.");
 
-    const auto separator = options.separator ? options.separator : stated;
-    const bool findsTitles = !options.skipLines && options.header != false;
+    const auto exact = skipped <= byteOrderMark.size() ? exactExportSeparator(text) : std::nullopt;
+    const auto separator = options.separator ? options.separator : stated ? stated : exact;
+    const bool findsTitles = !options.skipLines && options.header != false && !exact;
     const Reading reading = separator ? readWith(text, isWhole, *separator, findsTitles)
                                       : bestReading(text, isWhole, findsTitles);
     if (reading.records.empty()) {
@@ -246,6 +263,8 @@ Result<CsvLayout> findLayout(std::string_view start, bool isWhole, const CsvOpti
     layout.dataOffset =
         static_cast<int64_t>(skipped + (layout.hasHeader ? first.end : first.begin));
     findColumns(reading, layout);
+    layout.isExactExport = exact && layout.hasHeader;
+    layout.quotesSparingly = layout.quotesSparingly || layout.isExactExport;
     if (layout.headings.size() > TableDefinition::maxColumns)
         return fail("It has more than {}", counted(TableDefinition::maxColumns, "column"));
     return layout;

@@ -17,6 +17,8 @@ struct CsvLayout {
     size_t widestRow = 0;
     /// The writer quotes only where it must, so `""` is empty text and never a missing number.
     bool quotesSparingly = false;
+    /// It has the mark of our exact export, so every row is data, and just the texts are quoted.
+    bool isExactExport = false;
 };
 
 /// Judges from the start of a file, which `isWhole` if nothing follows it.

@@ -20,8 +20,11 @@ struct CsvOptions {
     std::optional<DateOrder> dateOrder;
     /// Unquoted fields that mean NULL, besides the empty one: "NA", "\N".
     std::vector<std::string> nullTexts;
-    /// Reads a row of bare separators as NULLs. Spreadsheets write such rows for blank ones.
+    /// Reads a row of bare separators as NULLs, and so the blank lines that end a lone column.
+    /// Spreadsheets write such rows for blank ones.
     bool keepEmptyRows = false;
+
+    bool operator==(const CsvOptions&) const = default;
 };
 
 } // namespace bucketscope

@@ -134,11 +134,6 @@ bool CsvSplitter::next(std::vector<Field>& fields)
     }
 }
 
-bool CsvSplitter::wasQuoted(Field field) const
-{
-    return !isNull(field) && field.data() > m_begin && *(field.data() - 1) == '"';
-}
-
 size_t wholeRecordBytes(std::string_view text, Dialect dialect)
 {
     if (text.ends_with('\r')) // Its LF may follow.

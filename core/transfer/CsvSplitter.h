@@ -10,6 +10,12 @@ struct Dialect {
     bool padded = false;
 };
 
+/// For a field that was cut from the text that starts at `text`.
+inline bool wasQuoted(Field field, const char* text)
+{
+    return !isNull(field) && field.data() > text && *(field.data() - 1) == '"';
+}
+
 /// Cuts text into the records and fields of RFC 4180. A line ends in LF, CRLF or CR.
 ///
 /// Arrow's parser does not fit here: it lets a quote that is never closed swallow the rest of the
@@ -27,7 +33,7 @@ public:
     /// Of the next record, or of the faulty field.
     const char* position() const { return m_at; }
     Fault fault() const { return m_fault; }
-    bool wasQuoted(Field field) const;
+    bool wasQuoted(Field field) const { return transfer::wasQuoted(field, m_begin); }
 
 private:
     /// The next separator or line end, or the end of the text.

@@ -1,5 +1,7 @@
 #include "core/transfer/CsvText.h"
 
+#include "core/transfer/ImportChoice.h"
+
 #include <arrow/buffer.h>
 #include <arrow/io/compressed.h>
 #include <arrow/util/compression.h>
@@ -42,8 +44,9 @@ public:
         m_line += std::ranges::count(text, '\n');
         if (U_SUCCESS(m_error))
             return Status::OK();
-        return fail("Line {} is not valid {}. Choose another encoding (--encoding).", m_line,
-                    m_encoding);
+        return asking(
+            ImportChoice::Encoding,
+            fail("Line {} is not valid {}. Choose another encoding.", m_line, m_encoding));
     }
 
 private:
@@ -64,7 +67,7 @@ Status checkIsFile(const Entry& entry, const std::string& path)
         return fail("This is a pipe or a device. Save the text to a file, and import that.");
     if (!entry.exists())
         return fail("There is no such file");
-    return entry.isFolder() ? fail("This is a folder. Name a CSV file in it.") : Status::OK();
+    return entry.isFolder() ? fail("This is a folder. Name a file in it.") : Status::OK();
 }
 
 Status refuseOtherFormats(std::string_view start)
@@ -72,11 +75,6 @@ Status refuseOtherFormats(std::string_view start)
     using namespace std::string_view_literals;
     if (start.starts_with("PK\x03\x04") || start.starts_with("\xD0\xCF\x11\xE0"))
         return fail("This is a workbook or a zip archive. Save the sheet as CSV, or unpack it.");
-    if (start.starts_with("PAR1\x15") || (start.starts_with("ORC") && start.size() > 3 &&
-                                          static_cast<unsigned char>(start[3]) < ' ')) {
-        return fail("This is a Parquet or ORC file, and import reads CSV. Create a table of that "
-                    "format, and use LOAD DATA.");
-    }
     if (start.starts_with("\x28\xB5\x2F\xFD") || start.starts_with("\xFD\x37zXZ\0"sv) ||
         (start.starts_with("BZh") &&
          start.substr(std::min<size_t>(4, start.size())).starts_with("1AY&")))
@@ -189,9 +187,10 @@ Status CsvText::checkEncoding(std::string_view bytes, int64_t offset) const
         offset += std::ssize(line) + 1;
         bytes.remove_prefix(line.size() + 1);
     }
-    return fail("Line {} is not valid UTF-8. Choose the file's encoding (--encoding): Excel writes "
-                "windows-1252 in the West, and UTF-16 for Unicode text.",
-                lineAt(offset));
+    return asking(ImportChoice::Encoding,
+                  fail("Line {} is not valid UTF-8. Choose the file's encoding: Excel writes "
+                       "windows-1252 in the West, and UTF-16 for Unicode text.",
+                       lineAt(offset)));
 }
 
 } // namespace bucketscope::transfer

@@ -5,6 +5,7 @@
 #include "core/formats/TextColumn.h"
 #include "core/formats/ValueText.h"
 #include "core/transfer/ColumnNames.h"
+#include "core/transfer/SpreadsheetCell.h"
 
 #include <arrow/record_batch.h>
 #include <nlohmann/json.hpp>
@@ -28,6 +29,30 @@ LineShape separated(size_t columns, char separator, std::string null, std::strin
     return shape;
 }
 
+/// The buffers of a utf8 array, at hand for a loop that visits every column for every row.
+struct Cells {
+    const uint8_t* validity;
+    int64_t firstBit;
+    const int32_t* offsets;
+    const char* bytes;
+
+    explicit Cells(const ArrayPtr& texts)
+        : validity(texts->null_count() > 0 ? texts->null_bitmap_data() : nullptr),
+          firstBit(texts->offset()), offsets(asTexts(texts).raw_value_offsets()),
+          bytes(reinterpret_cast<const char*>(asTexts(texts).raw_data()))
+    {
+    }
+
+    bool isNull(int64_t row) const
+    {
+        return validity && !arrow::bit_util::GetBit(validity, firstBit + row);
+    }
+    std::string_view at(int64_t row) const
+    {
+        return {bytes + offsets[row], bytes + offsets[row + 1]};
+    }
+};
+
 Result<Encoded> joinLines(const Batch& batch, const Schema& schema, const LineShape& shape,
                           const PartPrinter& printColumn)
 {
@@ -40,17 +65,14 @@ Result<Encoded> joinLines(const Batch& batch, const Schema& schema, const LineSh
                  columns[i]->null_count() * shape.null.size();
     }
     Encoded lines{std::string(bytes, '\0')};
+    std::vector<Cells> cells(columns.begin(), columns.end());
     char* out = lines.text.data();
     for (int64_t row = 0; row < rows; ++row) {
-        for (size_t i = 0; i < columns.size(); ++i) {
-            const arrow::BinaryArray& cells = asTexts(columns[i]);
-            for (const char c : shape.beforeCells[i])
-                *out++ = c;
-            const std::string_view cell = cells.IsNull(row) ? shape.null : cells.GetView(row);
-            out = std::ranges::copy(cell, out).out;
+        for (size_t i = 0; i < cells.size(); ++i) {
+            out = copyText(out, shape.beforeCells[i]);
+            out = copyText(out, cells[i].isNull(row) ? shape.null : cells[i].at(row));
         }
-        for (const char c : shape.end)
-            *out++ = c;
+        out = copyText(out, shape.end);
     }
     lines.text.resize(out - lines.text.data());
     return lines;
@@ -79,20 +101,6 @@ Result<ArrayPtr> changeWhere(const ArrayPtr& texts, Needs needs, Change change)
                       });
 }
 
-bool isFormula(std::string_view text)
-{
-    const size_t start = text.find_first_not_of(' ');
-    if (start == std::string_view::npos)
-        return false;
-    const char first = text[start];
-    if (first != '+' && first != '-')
-        return first == '=' || first == '@' || first == '\t' || first == '\r';
-    // A sign alone, or before a number, is no formula.
-    const std::string_view rest = text.substr(start + 1);
-    return !rest.empty() && (rest.find_first_not_of("0123456789.eE+-") != std::string_view::npos ||
-                             !toNumber<double>(rest));
-}
-
 /// Each of the usual separators is quoted, so that a reader that guesses cannot guess wrong.
 bool needsQuotes(std::string_view text)
 {
@@ -106,22 +114,53 @@ bool needsQuotes(std::string_view text)
            std::ranges::any_of(text, [](unsigned char c) { return special[c]; });
 }
 
-std::string csvField(std::string_view text, bool exact, int64_t& neutralized)
+/// How text is kept in one cell of a spreadsheet.
+struct CellRule {
+    bool (*needsQuotes)(std::string_view);
+    bool exact;
+
+    bool changes(std::string_view text) const
+    {
+        return needsQuotes(text) || (!exact && isFormula(text));
+    }
+
+    std::string apply(std::string_view text, int64_t& neutralized) const
+    {
+        const bool neutralizes = !exact && isFormula(text);
+        neutralized += neutralizes ? 1 : 0;
+        return spreadsheetCell(text, needsQuotes(text), neutralizes);
+    }
+};
+
+Encoder cellEncoder(const Schema& schema, const LineShape& shape, CellRule rule)
 {
-    const bool quoted = needsQuotes(text);
-    std::string field = quoted ? "\"" : "";
-    if (!exact && isFormula(text)) {
-        field += '\'';
-        ++neutralized;
-    }
-    for (const char c : text) {
-        if (c == '"')
-            field += c;
-        field += c;
-    }
-    if (quoted)
-        field += '"';
-    return field;
+    return [schema, shape, rule](const Batch& batch) -> Result<Encoded> {
+        int64_t neutralized = 0;
+        const auto printColumn = [&](const ArrayPtr& values, const Type& type) -> Result<ArrayPtr> {
+            ARROW_ASSIGN_OR_RAISE(ArrayPtr texts, formatAsText(values, type));
+            if (type.isNumber() || type.isTemporal() || type.is(TypeKind::Boolean))
+                return texts;
+            return changeWhere(
+                texts, [&](std::string_view text) { return rule.changes(text); },
+                [&](std::string_view text) { return rule.apply(text, neutralized); });
+        };
+        ARROW_ASSIGN_OR_RAISE(Encoded lines, joinLines(batch, schema, shape, printColumn));
+        lines.neutralized = neutralized;
+        return lines;
+    };
+}
+
+std::vector<std::string> nameCells(const Schema& schema, CellRule rule, int64_t& neutralized)
+{
+    std::vector<std::string> cells;
+    for (const Column& column : schema)
+        cells.push_back(rule.apply(column.name, neutralized));
+    return cells;
+}
+
+bool always(std::string_view /*text*/)
+{
+    return true;
 }
 
 std::string jsonString(std::string_view text)
@@ -180,21 +219,8 @@ Encoder jsonlEncoder(const Schema& schema)
 
 Encoder csvEncoder(const Schema& schema, const ExportOptions& options)
 {
-    const LineShape shape = separated(schema.size(), options.separator, "", "\r\n");
-    return [schema, shape, exact = options.exact](const Batch& batch) -> Result<Encoded> {
-        int64_t neutralized = 0;
-        const auto printColumn = [&](const ArrayPtr& values, const Type& type) -> Result<ArrayPtr> {
-            ARROW_ASSIGN_OR_RAISE(ArrayPtr texts, formatAsText(values, type));
-            if (type.isNumber() || type.isTemporal())
-                return texts;
-            return changeWhere(
-                texts, [](std::string_view text) { return needsQuotes(text) || isFormula(text); },
-                [&](std::string_view text) { return csvField(text, exact, neutralized); });
-        };
-        ARROW_ASSIGN_OR_RAISE(Encoded lines, joinLines(batch, schema, shape, printColumn));
-        lines.neutralized = neutralized;
-        return lines;
-    };
+    return cellEncoder(schema, separated(schema.size(), options.separator, "", "\r\n"),
+                       {options.exact ? always : needsQuotes, options.exact});
 }
 
 Encoded csvHead(const Schema& schema, const ExportOptions& options)
@@ -202,10 +228,27 @@ Encoded csvHead(const Schema& schema, const ExportOptions& options)
     Encoded head{options.byteOrderMark ? "\uFEFF" : ""};
     if (!options.header)
         return head;
-    std::vector<std::string> fields;
-    for (const Column& column : schema)
-        fields.push_back(csvField(column.name, options.exact, head.neutralized));
-    head.text += joined(fields, {&options.separator, 1}) + "\r\n";
+    auto names = nameCells(schema, {needsQuotes, options.exact}, head.neutralized);
+    // The mark by which an import knows an exact export, and which any other reader passes over.
+    if (options.exact && !names.empty())
+        names[0] = spreadsheetCell(schema[0].name, true, false);
+    head.text += joined(names, {&options.separator, 1}) + "\r\n";
+    return head;
+}
+
+Encoder clipboardEncoder(const Schema& schema, const ExportOptions& options)
+{
+    return cellEncoder(schema, separated(schema.size(), '\t', "", "\n"),
+                       {needsQuotesToPaste, options.exact});
+}
+
+Encoded clipboardHead(const Schema& schema, const ExportOptions& options)
+{
+    Encoded head;
+    if (options.header) {
+        const auto names = nameCells(schema, {needsQuotesToPaste, options.exact}, head.neutralized);
+        head.text = joined(names, "\t") + "\n";
+    }
     return head;
 }
 

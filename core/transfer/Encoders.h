@@ -18,8 +18,12 @@ Encoder jsonlEncoder(const Schema& schema);
 Encoder csvEncoder(const Schema& schema, const ExportOptions& options);
 /// The byte order mark and the header, as far as they are wanted.
 Encoded csvHead(const Schema& schema, const ExportOptions& options);
+Encoder clipboardEncoder(const Schema& schema, const ExportOptions& options);
+Encoded clipboardHead(const Schema& schema, const ExportOptions& options);
 
 /// Aligned columns, whose widths follow the first rows. Returns the number of rows.
 Result<int64_t> writeAligned(const Schema& schema, const BatchStream& rows, const TextSink& sink);
+/// The bytes of a Parquet file, which gets its footer only if all goes well. Returns the same.
+Result<int64_t> writeParquet(const Schema& schema, const BatchStream& rows, const TextSink& sink);
 
 } // namespace bucketscope::transfer

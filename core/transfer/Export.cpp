@@ -7,6 +7,8 @@
 #include <arrow/array/array_primitive.h>
 #include <arrow/record_batch.h>
 
+#include <filesystem>
+
 namespace bucketscope {
 namespace {
 
@@ -61,12 +63,34 @@ Result<ExportSummary> writeAs(ResultFormat format, const Schema& schema, Pieces 
             return fail("The separator must be a comma, a semicolon, a tab or a bar");
         return writeEncoded(csvHead(schema, options), std::move(rows), csvEncoder(schema, options),
                             sink, job);
+    case ResultFormat::Clipboard:
+        return writeEncoded(clipboardHead(schema, options), std::move(rows),
+                            clipboardEncoder(schema, options), sink, job);
     case ResultFormat::Table:
+    case ResultFormat::Parquet:
         break;
     }
-    ARROW_ASSIGN_OR_RAISE(const int64_t count,
-                          writeAligned(schema, inOrder(std::move(rows), job), sink));
+    const auto write = format == ResultFormat::Table ? writeAligned : writeParquet;
+    ARROW_ASSIGN_OR_RAISE(const int64_t count, write(schema, inOrder(std::move(rows), job), sink));
     return ExportSummary{.rows = count};
+}
+
+Result<ExportSummary> writeAll(const ResultSet& result, ResultFormat format,
+                               const ExportOptions& options, const TextSink& sink, const Job& job)
+{
+    ARROW_RETURN_NOT_OK(refuseCutTimestamps(result.cutTimestamps()));
+    job.progress->begin("Exporting", result.rowCount());
+    Pieces rows = result.pieces();
+    for (BatchStream& piece : rows) {
+        piece = mapped(std::move(piece), [&job](const Batch& batch) {
+            job.progress->advance(batch->num_rows());
+            return batch;
+        });
+    }
+    ARROW_ASSIGN_OR_RAISE(const ExportSummary summary, writeResult(result.schema(), std::move(rows),
+                                                                   format, options, sink, job));
+    ARROW_RETURN_NOT_OK(job.check());
+    return summary;
 }
 
 } // namespace
@@ -95,26 +119,43 @@ Status refuseCutTimestamps(int64_t count)
                 counted(count, "timestamp"));
 }
 
-Result<ExportSummary> exportCsv(const StoragePtr& storage, const ResultSet& result,
-                                const std::string& path, const ExportOptions& options,
-                                const Job& job)
+std::optional<ResultFormat> formatOfName(const std::string& path)
 {
-    ARROW_RETURN_NOT_OK(refuseCutTimestamps(result.cutTimestamps()));
-    job.progress->begin("Exporting", result.rowCount());
-    Pieces rows = result.pieces();
-    for (BatchStream& piece : rows) {
-        piece = mapped(std::move(piece), [&job](const Batch& batch) {
-            job.progress->advance(batch->num_rows());
-            return batch;
-        });
+    const std::string suffix = lowerCase(std::filesystem::path(path).extension().string());
+    for (const auto& [known, format] :
+         {std::pair(".csv", ResultFormat::Csv), std::pair(".jsonl", ResultFormat::Jsonl),
+          std::pair(".parquet", ResultFormat::Parquet)}) {
+        if (suffix == known)
+            return format;
     }
+    return std::nullopt;
+}
+
+Result<ExportSummary> exportResult(const StoragePtr& storage, const ResultSet& result,
+                                   const std::string& path, ResultFormat format,
+                                   const ExportOptions& options, const Job& job)
+{
     ExportSummary summary;
-    ARROW_RETURN_NOT_OK(writeWholeFile(*storage, path, [&](const TextSink& sink) -> Status {
-        ARROW_ASSIGN_OR_RAISE(summary, writeResult(result.schema(), std::move(rows),
-                                                   ResultFormat::Csv, options, sink, job));
-        return job.check();
+    ARROW_RETURN_NOT_OK(writeWholeFile(*storage, path, [&](const TextSink& sink) {
+        return writeAll(result, format, options, sink, job).Value(&summary);
     }));
     return summary;
+}
+
+Result<Clipping> clipResult(const ResultSet& result, const ExportOptions& options, const Job& job)
+{
+    const Status tooMuch = fail("The clipboard takes up to {} and {}. Export the rows to a file.",
+                                counted(Clipping::maxRows, "row"), formatBytes(Clipping::maxBytes));
+    if (result.rowCount() > Clipping::maxRows)
+        return tooMuch;
+    Clipping clipping;
+    const auto append = [&](std::string_view text) {
+        clipping.text += text;
+        return std::ssize(clipping.text) > Clipping::maxBytes ? tooMuch : Status::OK();
+    };
+    ARROW_ASSIGN_OR_RAISE(clipping.summary,
+                          writeAll(result, ResultFormat::Clipboard, options, append, job));
+    return clipping;
 }
 
 } // namespace bucketscope

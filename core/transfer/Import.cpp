@@ -1,144 +1,122 @@
 #include "core/transfer/Import.h"
 
 #include "core/base/Text.h"
-#include "core/transfer/ColumnReading.h"
-#include "core/transfer/ImportPlan.h"
+#include "core/formats/Detect.h"
+#include "core/formats/TextColumn.h"
+#include "core/table/PartitionPath.h"
+#include "core/transfer/ColumnNames.h"
+#include "core/transfer/ImportSource.h"
 
-#include <arrow/array/util.h>
-
-#include <algorithm>
+#include <arrow/record_batch.h>
 
 namespace bucketscope {
 namespace {
 
 using namespace transfer;
 
-/// Types are guessed from the head of the file, and the rows are written in one pass. Only if a
-/// later value contradicts the guess is the whole file surveyed, and the write begun again.
-class Importer {
+Result<SourcePtr> openSource(const StoragePtr& storage, const std::string& path,
+                             const CsvOptions& options, bool readsAll, const Job& job)
+{
+    ARROW_ASSIGN_OR_RAISE(const Entry file, storage->stat(absolutePath(path)));
+    // Whatever else it is, reading it as CSV says best what is wrong with it.
+    const FileFormat format =
+        file.bytes > 0 ? detectFormat(storage, file.path, file.bytes).ValueOr(FileFormat::Csv)
+                       : FileFormat::Csv;
+    if (format != FileFormat::Parquet && format != FileFormat::Orc)
+        return openCsvSource(*storage, path, options, readsAll, job);
+    if (options != CsvOptions())
+        return fail("{} is a Parquet or ORC file, so the choices for CSV text do not apply", path);
+    return openColumnarSource(storage, file, format, job);
+}
+
+/// One try at writing a file's rows to a table.
+class Attempt {
 public:
-    Importer(const Warehouse& warehouse, TableName name, const ImportRequest& request,
-             const CsvFile& file, const Job& job)
-        : m_warehouse(warehouse), m_name(std::move(name)), m_request(request), m_file(file),
-          m_job(job)
+    Attempt(const ImportRequest& request, ImportSource& source)
+        : m_request(request), m_source(source)
     {
     }
 
-    Result<ImportSummary> run()
+    Result<ImportSummary> run(const Warehouse& warehouse, const TableName& name, const Job& job)
     {
-        ARROW_ASSIGN_OR_RAISE(const FileProfile head, profileHead(m_file));
-        auto summary = attempt(head);
-        if (head.complete || !isMisfit(summary.status()))
-            return summary;
-        ARROW_ASSIGN_OR_RAISE(const FileProfile all, profileAll(m_file, head, m_job));
-        return attempt(all);
-    }
-
-private:
-    Result<ImportSummary> attempt(const FileProfile& profile)
-    {
-        PassReport report;
-        ImportSummary summary;
-        const CsvLayout& layout = m_file.layout();
-        if (m_request.append) {
-            const auto rows = [&](const TableSnapshot& table) -> Result<Pieces> {
-                ARROW_ASSIGN_OR_RAISE(
-                    m_plan, planAppend(*table.definition, layout.headings, layout.hasHeader));
-                ARROW_RETURN_NOT_OK(settleTypes(profile));
-                return pieces(report);
-            };
-            ARROW_ASSIGN_OR_RAISE(summary.written,
-                                  insertRows(m_warehouse, m_name, rows, {}, m_job));
-        } else {
-            ARROW_ASSIGN_OR_RAISE(m_plan, planNewTable(m_request, layout.headings));
-            ARROW_RETURN_NOT_OK(settleTypes(profile));
-            const auto rows = [&](const TableSnapshot&) { return pieces(report); };
-            ARROW_ASSIGN_OR_RAISE(summary.written,
-                                  createTable(m_warehouse, m_name, m_plan.table, rows, {}, m_job));
+        ARROW_ASSIGN_OR_RAISE(const WriteSummary written, write(warehouse, name, job));
+        ImportSummary summary{written, m_plan.table.allColumns(),
+                              fmt::format("Imported {} into {}, in {}.",
+                                          counted(written.rows, "row"), name.text(),
+                                          counted(written.files, "file")),
+                              m_source.notes(m_plan)};
+        summary.notes.insert(summary.notes.end(), m_plan.notes.begin(), m_plan.notes.end());
+        if (m_nulledPartitionValues > 0) {
+            summary.notes.push_back({fmt::format("Stored {} of partition columns as NULL.",
+                                                 counted(m_nulledPartitionValues, "empty value"))});
         }
-        summary.columns = m_plan.table.allColumns();
-        summary.summary =
-            fmt::format("Imported {} into {}, in {}.", counted(summary.written.rows, "row"),
-                        m_name.text(), counted(summary.written.files, "file"));
-        summary.notes = notes(summary.columns, report);
         return summary;
     }
 
-    Status settleTypes(const FileProfile& profile)
+private:
+    Result<WriteSummary> write(const Warehouse& warehouse, const TableName& name, const Job& job)
     {
-        m_readings = chooseReadings(m_file, profile, m_plan.chosen);
-        // A later value may settle what the head leaves in doubt.
-        const auto isOpen = [](const ColumnReading& it) { return it.provisional; };
-        if (!profile.complete && std::ranges::any_of(m_readings, isOpen))
-            return Status::TypeError("The first rows do not settle the types");
+        const WriteOptions options{.emptyTextToDefaultPartition = m_request.emptyPartitionAsNull};
+        if (m_request.append) {
+            const auto rows = [this](const TableSnapshot& table) -> Result<Pieces> {
+                ARROW_RETURN_NOT_OK(settle(planAppend(*table.definition, m_source.headings())));
+                return pieces();
+            };
+            return insertRows(warehouse, name, rows, options, job);
+        }
+        ARROW_RETURN_NOT_OK(settle(planNewTable(m_request, m_source.headings().texts)));
+        const auto rows = [this](const TableSnapshot&) { return pieces(); };
+        return createTable(warehouse, name, m_plan.table, rows, options, job);
+    }
+
+    Status settle(Result<ImportPlan> plan)
+    {
+        ARROW_ASSIGN_OR_RAISE(m_plan, about(m_request.path, std::move(plan)));
+        ARROW_ASSIGN_OR_RAISE(const std::vector<Type> types, m_source.settleTypes(m_plan));
         size_t position = 0;
         for (Schema* columns : {&m_plan.table.columns, &m_plan.table.partitionColumns}) {
             for (Column& column : *columns) {
                 if (const auto source = m_plan.sources[position++])
-                    column.type = m_readings[*source].storedType();
+                    column.type = types[*source];
             }
         }
         return m_plan.table.validate();
     }
 
-    Pieces pieces(PassReport& report) const
+    Pieces pieces()
     {
-        m_job.progress->begin("Importing", m_file.text().size());
-        const auto convert = [this, schema = std::make_shared<Schema>(m_plan.table.allColumns())](
-                                 std::span<const FieldColumn> fields) -> Result<Batch> {
-            const int64_t rows = std::ssize(fields[0].fields);
-            std::vector<ArrayPtr> columns;
-            for (const Column& column : *schema) {
-                const auto source = m_plan.sources[columns.size()];
-                ARROW_ASSIGN_OR_RAISE(columns.emplace_back(),
-                                      source ? convertColumn(m_file, column.name, fields[*source],
-                                                             m_readings[*source])
-                                             : arrow::MakeArrayOfNull(column.type.toArrow(), rows));
-            }
-            return makeBatch(std::move(columns), rows);
-        };
-        return m_file.pieces(convert, report, m_job);
+        Pieces pieces = m_source.pieces(m_plan);
+        for (BatchStream& piece : pieces) {
+            piece = mapped(std::move(piece), [this](const Batch& batch) -> Result<Batch> {
+                int position = static_cast<int>(m_plan.table.columns.size());
+                for (const Column& column : m_plan.table.partitionColumns)
+                    ARROW_RETURN_NOT_OK(checkPartitionValues(column, batch->column(position++)));
+                return batch;
+            });
+        }
+        return pieces;
     }
 
-    std::vector<std::string> notes(const Schema& columns, const PassReport& report) const
+    Status checkPartitionValues(const Column& column, const ArrayPtr& values)
     {
-        std::vector<std::string> notes;
-        const CsvText& text = m_file.text();
-        const int64_t firstLine = text.lineAt(m_file.layout().tableOffset);
-        if (m_file.layout().hasTitles) {
-            notes.push_back(fmt::format(
-                "Took line {} as the header, and passed over the title above it (--skip-lines).",
-                firstLine));
-        }
-        if (!m_file.layout().hasHeader && !m_file.options().header.has_value()) {
-            notes.push_back(fmt::format("Line {} looks like data, so it was imported as a row. If "
-                                        "it is the header, say so (--header).",
-                                        firstLine));
-        }
-        if (report.emptyRows > 0) {
-            notes.push_back(fmt::format("Passed over {} of bare separators (--keep-empty-rows).",
-                                        counted(report.emptyRows, "row")));
-        }
-        if (report.totalRow >= 0) {
-            notes.push_back(
-                fmt::format("Line {} looks like a row of totals, and was imported like any other.",
-                            text.lineAt(report.totalRow)));
-        }
-        for (size_t i = 0; i < columns.size(); ++i) {
-            if (const auto source = m_plan.sources[i]; source && m_readings[*source].cause)
-                notes.push_back(explainText(m_file, columns[i].name, m_readings[*source]));
-        }
-        notes.insert(notes.end(), m_plan.notes.begin(), m_plan.notes.end());
-        return notes;
+        if (!column.type.isText())
+            return Status::OK();
+        int64_t count = 0;
+        for (const auto text : asTexts(values))
+            count += text == "" || text == defaultPartitionName ? 1 : 0;
+        m_nulledPartitionValues += count;
+        if (count == 0 || m_request.emptyPartitionAsNull)
+            return Status::OK();
+        return asking(ImportChoice::EmptyPartition,
+                      fail("Partition column {} holds empty text. No folder can stand for that, so "
+                           "it would become NULL. Partition by another column, or accept NULL.",
+                           column.name));
     }
 
-    const Warehouse& m_warehouse;
-    TableName m_name;
     const ImportRequest& m_request;
-    const CsvFile& m_file;
-    const Job& m_job;
+    ImportSource& m_source;
     ImportPlan m_plan;
-    std::vector<ColumnReading> m_readings;
+    std::atomic<int64_t> m_nulledPartitionValues = 0;
 };
 
 Result<TableName> targetOf(const Warehouse& warehouse, const ImportRequest& request)
@@ -155,8 +133,9 @@ Result<TableName> targetOf(const Warehouse& warehouse, const ImportRequest& requ
     }
     ARROW_ASSIGN_OR_RAISE(const bool exists, warehouse.hasTable(name));
     if (exists) {
-        return fail("Table {} already exists. Pick another name, or add the rows to it (--append).",
-                    name.text());
+        return asking(ImportChoice::Append,
+                      fail("Table {} already exists. Pick another name, or add the rows to it.",
+                           name.text()));
     }
     return name;
 }
@@ -189,31 +168,54 @@ Status removeEmptyFolders(Storage& storage, const std::string& innermost,
 
 } // namespace
 
-Result<ImportSummary> importCsv(const Warehouse& warehouse, const ImportRequest& request,
-                                const Job& job)
+Result<ImportPreview> previewImport(const StoragePtr& storage, const std::string& path,
+                                    const CsvOptions& options)
 {
-    ARROW_ASSIGN_OR_RAISE(const TableName name, targetOf(warehouse, request));
-    ARROW_ASSIGN_OR_RAISE(const CsvFile file,
-                          about(request.path, CsvFile::open(*warehouse.storage(), request.path,
-                                                            request.csv, true, job)));
-    return about(request.path, Importer(warehouse, name, request, file, job).run());
+    const Job job;
+    ARROW_ASSIGN_OR_RAISE(const SourcePtr source, openSource(storage, path, options, false, job));
+    return source->preview();
 }
 
-Result<ImportSummary> importCsv(const StoragePtr& storage, const std::string& warehouseFolder,
-                                const ImportRequest& request, const Job& job)
+Result<ImportSummary> importFile(const Warehouse& warehouse, const ImportRequest& request,
+                                 const Job& job)
+{
+    ARROW_ASSIGN_OR_RAISE(const TableName name, targetOf(warehouse, request));
+    ARROW_ASSIGN_OR_RAISE(const SourcePtr source,
+                          openSource(warehouse.storage(), request.path, request.csv, true, job));
+    auto summary = Attempt(request, *source).run(warehouse, name, job);
+    ARROW_ASSIGN_OR_RAISE(const bool mayDiffer, source->reconsider(summary.status()));
+    return mayDiffer ? Attempt(request, *source).run(warehouse, name, job) : summary;
+}
+
+Result<ImportSummary> importFile(const StoragePtr& storage, const std::string& warehouseFolder,
+                                 const ImportRequest& request, const Job& job)
 {
     const std::string folder = absolutePath(warehouseFolder);
     ARROW_ASSIGN_OR_RAISE(const std::string missing, firstMissing(*storage, folder));
     if (!missing.empty()) {
         // Most mistakes show before anything is created.
         ARROW_RETURN_NOT_OK(targetOf(Warehouse(storage), request));
-        ARROW_RETURN_NOT_OK(previewCsv(storage, request.path, request.csv));
+        ARROW_RETURN_NOT_OK(previewImport(storage, request.path, request.csv));
     }
     ARROW_ASSIGN_OR_RAISE(const Warehouse warehouse, Warehouse::open(storage, warehouseFolder));
-    auto summary = importCsv(warehouse, request, job);
+    auto summary = importFile(warehouse, request, job);
     if (!summary.ok() && !missing.empty())
         return summary.status() & removeEmptyFolders(*storage, folder, missing);
     return summary;
+}
+
+std::string suggestTableName(std::string_view path)
+{
+    constexpr size_t longest = 100;
+    std::string name = baseName(path);
+    if (lowerCase(name).ends_with(".gz"))
+        name.erase(name.rfind('.'));
+    name = identifierFrom(name.substr(0, name.rfind('.')));
+    std::erase_if(name, [](unsigned char byte) { return byte >= 0x80; });
+    name = name.erase(0, name.find_first_not_of('_')).substr(0, longest);
+    if (name.empty())
+        return "imported";
+    return name[0] <= '9' ? "t_" + name : name;
 }
 
 } // namespace bucketscope

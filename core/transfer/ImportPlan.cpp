@@ -4,6 +4,8 @@
 #include "core/sql/Keywords.h"
 #include "core/transfer/ColumnNames.h"
 
+#include <arrow/array/util.h>
+
 #include <algorithm>
 
 namespace bucketscope::transfer {
@@ -42,18 +44,21 @@ Result<Names> resolve(const Names& names, const Names& typed)
     return resolved;
 }
 
-Status choose(ImportPlan& plan, size_t source, const Column& column)
-{
-    if (column.type.isNested() || column.type.is(TypeKind::Void)) {
-        return fail("Column {} is of type {}, which import does not read. Import it as STRING, and "
-                    "convert it with INSERT ... SELECT.",
-                    column.name, column.type.name());
-    }
-    plan.chosen[source] = column.type;
-    return Status::OK();
-}
-
 } // namespace
+
+Result<Batch>
+ImportPlan::arrange(int64_t rows,
+                    const std::function<Result<ArrayPtr>(size_t, const std::string&)>& read) const
+{
+    std::vector<ArrayPtr> columns;
+    for (const Column& column : table.allColumns()) {
+        const auto source = sources[columns.size()];
+        ARROW_ASSIGN_OR_RAISE(columns.emplace_back(),
+                              source ? read(*source, column.name)
+                                     : arrow::MakeArrayOfNull(column.type.toArrow(), rows));
+    }
+    return makeBatch(std::move(columns), rows);
+}
 
 Result<ImportPlan> planNewTable(const ImportRequest& request, const Names& headings)
 {
@@ -69,7 +74,7 @@ Result<ImportPlan> planNewTable(const ImportRequest& request, const Names& headi
     for (size_t i = 0; i < names.size(); ++i) {
         if (sql::isStructural(upperCase(names[i])))
             plan.notes.push_back(
-                fmt::format("Column {0} has a keyword's name, so write it as `{0}`.", names[i]));
+                {fmt::format("Column {0} has a keyword's name, so write it as `{0}`.", names[i])});
         if (std::ranges::count(partitions, names[i]) == 0) {
             table.columns.push_back({names[i]});
             plan.sources.emplace_back(i);
@@ -81,25 +86,28 @@ Result<ImportPlan> planNewTable(const ImportRequest& request, const Names& headi
     }
     for (const auto& [name, type] : request.types) {
         const auto source = findMeant(names, name);
-        ARROW_RETURN_NOT_OK(source ? choose(plan, *source, {name, type})
-                                   : noSuchColumn("file", names, name));
+        if (!source)
+            return noSuchColumn("file", names, name);
+        plan.chosen[*source] = type;
     }
     return plan;
 }
 
-Result<ImportPlan> planAppend(const TableDefinition& table, const Names& headings, bool hasHeader)
+Result<ImportPlan> planAppend(const TableDefinition& table, const Headings& headings)
 {
     const Schema columns = table.allColumns();
     const Names targets = columnNames(columns);
-    const Names names = columnNamesFrom(headings);
-    if (!hasHeader && names.size() != columns.size()) {
+    const Names names = columnNamesFrom(headings.texts);
+    if (!headings.areNames && names.size() != columns.size()) {
         return fail("The file has no header and {}, but the table has {}. Add a header that names "
                     "them.",
                     counted(std::ssize(names), "column"), columns.size());
     }
-    ImportPlan plan{table, std::vector<std::optional<size_t>>(columns.size())};
+    ImportPlan plan{.table = table,
+                    .sources = std::vector<std::optional<size_t>>(columns.size()),
+                    .appends = true};
     for (size_t i = 0; i < names.size(); ++i) {
-        auto target = hasHeader ? findMeant(targets, headings[i]) : i;
+        auto target = headings.areNames ? findMeant(targets, headings.texts[i]) : i;
         if (!target || plan.sources[*target])
             target = findMeant(targets, names[i]);
         if (!target)
@@ -107,12 +115,12 @@ Result<ImportPlan> planAppend(const TableDefinition& table, const Names& heading
         if (plan.sources[*target])
             return fail("Two columns of the file are named {}", targets[*target]);
         plan.sources[*target] = i;
-        ARROW_RETURN_NOT_OK(choose(plan, i, columns[*target]));
+        plan.chosen[i] = columns[*target].type;
     }
     for (size_t i = 0; i < columns.size(); ++i) {
         if (!plan.sources[i])
             plan.notes.push_back(
-                fmt::format("The file lacks column {}, which is NULL in its rows.", targets[i]));
+                {fmt::format("The file lacks column {}, which is NULL in its rows.", targets[i])});
     }
     return plan;
 }

@@ -119,6 +119,37 @@ private Q_SLOTS:
         QVERIFY(driver.tree().contains(" t 2"));
     }
 
+    void pointsToTheChoicesThatAFileCallsFor()
+    {
+        Driver driver("");
+        startImport(driver, write(driver, "t.csv", "who\tday\tsum\nZo\xEB\t03/04/2025\t1,234\n"));
+        VERIFY_CONTAINS(driver.text(), "▸ Encoding");
+        driver.choose("Encoding", "windows-1252");
+        VERIFY_CONTAINS(driver.text(), "▸ Numbers\n▸ Dates");
+        QVERIFY(!driver.text().contains("--"));
+        driver.choose("Numbers", "1.234,5");
+        driver.choose("Dates", "day first");
+        QVERIFY(!driver.text().contains("▸"));
+        driver.click("Import");
+        driver.showTab(MainWindow::Data);
+        QCOMPARE(driver.rows("Data rows"), QStringList("Zoë|2025-04-03|1.234"));
+    }
+
+    void asksBeforeEmptyTextBecomesNull()
+    {
+        Driver driver("");
+        startImport(driver, write(driver, "t.csv", "n,p\n1,\"\"\n"));
+        driver.pick("Partition by", "p");
+        driver.click("Import");
+        VERIFY_CONTAINS(driver.text(), "Store empty text as NULL?");
+        driver.click("Cancel");
+        QCOMPARE(filesOf(driver), QStringList());
+        driver.click("Import");
+        driver.click("Store as NULL");
+        driver.showTab(MainWindow::Data);
+        QCOMPARE(driver.rows("Data rows"), QStringList("1|<null>"));
+    }
+
     void aRaggedOrMissingFileChangesNothing()
     {
         Driver driver("");

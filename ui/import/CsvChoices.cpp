@@ -55,11 +55,21 @@ CsvChoices::CsvChoices()
     grid->setContentsMargins({});
     grid->setVerticalSpacing(2);
     int column = 0;
-    for (QWidget* choice :
-         std::initializer_list<QWidget*>{m_separator, m_header, m_skipLines, m_encoding,
-                                         m_decimalMark, m_dateOrder, m_emptyRows, m_nullTexts}) {
-        grid->addWidget(new Label(choice->accessibleName(), Label::Tone::Muted), 0, column);
-        grid->addWidget(choice, 1, column++);
+    for (const auto& [control, choice] : std::initializer_list<std::pair<QWidget*, ImportChoice>>{
+             {m_separator, ImportChoice::None},
+             {m_header, ImportChoice::Header},
+             {m_skipLines, ImportChoice::SkipLines},
+             {m_encoding, ImportChoice::Encoding},
+             {m_decimalMark, ImportChoice::DecimalMark},
+             {m_dateOrder, ImportChoice::DateOrder},
+             {m_emptyRows, ImportChoice::EmptyRows},
+             {m_nullTexts, ImportChoice::NullText}}) {
+        auto* label = new Label(control->accessibleName(), Label::Tone::Muted);
+        label->setBuddy(control);
+        if (choice != ImportChoice::None)
+            m_labels[choice] = label;
+        grid->addWidget(label, 0, column);
+        grid->addWidget(control, 1, column++);
     }
     for (const QComboBox* choice :
          {m_separator, m_header, m_encoding, m_decimalMark, m_dateOrder, m_emptyRows})
@@ -89,6 +99,17 @@ void CsvChoices::showFound(const CsvOptions& found)
     nameAuto(m_header, headers, found.header);
     const bool skips = m_skipLines->value() < 0 && found.skipLines > 0;
     m_skipLines->setSpecialValueText(skips ? QString("auto: %1").arg(*found.skipLines) : "auto");
+}
+
+void CsvChoices::pointOut(const std::set<ImportChoice>& asked)
+{
+    for (const auto& [choice, label] : m_labels) {
+        const QString name = label->buddy()->accessibleName();
+        if (asked.contains(choice))
+            label->say("▸ " + name, Label::Tone::Warning);
+        else
+            label->say(name);
+    }
 }
 
 } // namespace bucketscope::ui

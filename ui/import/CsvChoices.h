@@ -4,11 +4,15 @@
 
 #include <QWidget>
 
+#include <set>
+
 class QComboBox;
 class QLineEdit;
 class QSpinBox;
 
 namespace bucketscope::ui {
+
+class Label;
 
 /// How a CSV file is read. Each choice starts as "auto", and shows what was found in the file.
 class CsvChoices : public QWidget {
@@ -19,6 +23,8 @@ public:
 
     CsvOptions options() const;
     void showFound(const CsvOptions& found);
+    /// Marks those of the choices that are here, as the ones that the file calls for.
+    void pointOut(const std::set<ImportChoice>& asked);
 
 Q_SIGNALS:
     void changed();
@@ -32,6 +38,7 @@ private:
     QComboBox* m_dateOrder;
     QComboBox* m_emptyRows;
     QLineEdit* m_nullTexts;
+    std::map<ImportChoice, Label*> m_labels;
 };
 
 } // namespace bucketscope::ui

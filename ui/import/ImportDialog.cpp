@@ -6,11 +6,11 @@
 #include "ui/import/CsvChoices.h"
 #include "ui/import/TableChoices.h"
 #include "ui/shell/Workspace.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Grid.h"
 #include "ui/widgets/Task.h"
 
 #include <QCheckBox>
-#include <QRegularExpression>
 
 namespace bucketscope::ui {
 
@@ -18,23 +18,12 @@ namespace {
 
 constexpr size_t mostPreviewedColumns = 200;
 
-/// Messages name the command line's flags, which mean nothing beside the form's own choices.
-QString withoutFlags(const std::string& message)
-{
-    static const QRegularExpression flag(R"( \(--[^)]*\))");
-    return qs(message).remove(flag);
-}
-
-Status withoutFlags(const Status& status)
-{
-    return status.ok() ? status : status.WithMessage(withoutFlags(status.message()).toStdString());
-}
-
 } // namespace
 
 ImportDialog::ImportDialog(Workspace* workspace, const QString& path, QWidget* parent)
-    : JobDialog("Import CSV", "Import", parent), m_workspace(workspace), m_path(path.toStdString()),
-      m_previewing(new Task(this)), m_fileCard(new Card(qs(baseName(m_path)))),
+    : JobDialog("Import a file", "Import", parent), m_workspace(workspace),
+      m_path(path.toStdString()), m_previewing(new Task(this)),
+      m_fileCard(new Card(qs(baseName(m_path)))), m_columnsCard(new Card("Columns")),
       m_csv(new CsvChoices), m_rows(new SmallGrid("Preview")),
       m_notes(Label::paragraph({}, Label::Tone::Warning)), m_notesArea(makeScrolling(m_notes)),
       m_columns(new ColumnTable(false)), m_choices(new TableChoices(workspace)),
@@ -44,15 +33,13 @@ ImportDialog::ImportDialog(Workspace* workspace, const QString& path, QWidget* p
     m_notes->setAlignment(Qt::AlignTop);
     m_notesArea->setFixedWidth(300);
     m_fileCard->body()->addWidget(makeRow({m_rows, m_notesArea}), 1);
-    auto* columnsCard = new Card;
-    columnsCard->setTitle("Columns", "guessed types widen if later rows need it");
-    columnsCard->body()->addWidget(m_columns);
+    m_columnsCard->body()->addWidget(m_columns);
     m_choices->header()->addWidget(m_append);
     m_choices->setName(qs(suggestTableName(m_path)));
     m_choices->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     QVBoxLayout* column = makeColumn(form(), 8);
     column->addWidget(m_fileCard, 1);
-    column->addWidget(makeRow({columnsCard, m_choices}), 1);
+    column->addWidget(makeRow({m_columnsCard, m_choices}), 1);
     resize(980, 620);
     m_choices->setFocus();
 
@@ -68,10 +55,11 @@ void ImportDialog::preview()
 {
     m_previewing->start(
         [storage = m_workspace->warehouse().storage(), path = m_path,
-         options = m_csv->options()](const Job&) { return previewCsv(storage, path, options); },
-        [this](const Result<CsvPreview>& preview) {
+         options = m_csv->options()](const Job&) { return previewImport(storage, path, options); },
+        [this](const Result<ImportPreview>& preview) {
             m_preview = preview;
             showPreview();
+            showNotes();
             check();
         });
 }
@@ -80,7 +68,6 @@ void ImportDialog::showPreview()
 {
     const QSignalBlocker quiet(m_columns);
     m_columns->setRowCount(0);
-    m_notesArea->hide();
     m_rows->setRows({}, {});
     if (!m_preview.ok())
         return;
@@ -88,17 +75,16 @@ void ImportDialog::showPreview()
                          qs(formatBytes(m_preview->fileBytes) + " · " +
                             counted(m_preview->columns.size(), "column") + " · preview of " +
                             counted(m_preview->rows.size(), "row")));
+    const bool isCsv = m_preview->format == FileFormat::Csv;
+    m_csv->setVisible(isCsv);
     m_csv->showFound(m_preview->options);
-    QStringList notes;
-    for (const CsvColumn& column : m_preview->columns) {
+    m_columnsCard->setTitle("Columns", isCsv ? "guessed types widen if later rows need it"
+                                             : "with the types that the file states");
+    for (const ImportColumn& column : m_preview->columns) {
         const auto chosen = m_chosenTypes.find(column.name);
         m_columns->append(qs(column.name),
                           qs(chosen == m_chosenTypes.end() ? column.type.name() : chosen->second));
-        if (!column.note.empty())
-            notes << withoutFlags(column.note);
     }
-    m_notes->setText(notes.join("\n\n"));
-    m_notesArea->setVisible(!notes.isEmpty());
     QList<SmallGrid::Row> rows;
     for (const auto& fields : m_preview->rows) {
         SmallGrid::Row& row = rows.emplace_back();
@@ -107,6 +93,21 @@ void ImportDialog::showPreview()
     }
     m_rows->setRows(qs(m_columns->names()).mid(0, mostPreviewedColumns), rows);
     m_choices->setColumns(m_columns->names());
+}
+
+void ImportDialog::showNotes()
+{
+    std::set asked = {choiceAskedBy(m_preview.status())};
+    QStringList notes;
+    for (size_t i = 0; m_preview.ok() && i < m_preview->columns.size(); ++i) {
+        const ImportNote& note = m_preview->columns[i].note;
+        asked.insert(note.choice);
+        if (!note.text.empty())
+            notes << qs(note.text);
+    }
+    m_csv->pointOut(asked);
+    m_notes->setText(notes.join("\n\n"));
+    m_notesArea->setVisible(!notes.isEmpty());
 }
 
 void ImportDialog::noteChosenType(int row, int field)
@@ -122,14 +123,14 @@ Result<ImportRequest> ImportDialog::request() const
     ARROW_RETURN_NOT_OK(m_preview);
     ImportRequest request{.path = m_path, .csv = m_csv->options(), .table = m_choices->name()};
     ARROW_RETURN_NOT_OK(checkObjectName("table", request.table.table));
-    if (m_workspace->tables().contains(request.table)) {
+    if (tableExists()) {
         request.append = true;
         if (m_append->isChecked())
             return request;
         return fail("{} exists. Choose another name, or add the rows to it.", request.table.text());
     }
     Schema columns;
-    for (const CsvColumn& column : m_preview->columns) {
+    for (const ImportColumn& column : m_preview->columns) {
         columns.push_back({column.name, column.type});
         if (const auto chosen = m_chosenTypes.find(column.name); chosen != m_chosenTypes.end()) {
             ARROW_ASSIGN_OR_RAISE(request.types[column.name],
@@ -150,30 +151,56 @@ Result<ImportRequest> ImportDialog::request() const
 
 void ImportDialog::check()
 {
-    const bool exists = m_workspace->tables().contains(m_choices->name());
+    const bool exists = tableExists();
     const bool appends = exists && m_append->isChecked();
     m_append->setVisible(exists);
     m_choices->setLayoutEnabled(!appends);
     m_columns->setEnabled(!appends);
-    setReadiness(withoutFlags(request().status()));
+    setReadiness(request().status());
+}
+
+bool ImportDialog::tableExists() const
+{
+    return m_choices->name() == m_foundTable || m_workspace->tables().contains(m_choices->name());
 }
 
 void ImportDialog::start()
 {
-    const Result<ImportRequest> chosen = request();
-    if (!chosen.ok())
-        return;
-    task()->start(
-        [warehouse = m_workspace->warehouse(), request = *chosen](const Job& job) {
-            return importCsv(warehouse, request, job);
-        },
-        [this, name = chosen->table](const Result<ImportSummary>& imported) {
-            if (!imported.ok())
-                return showFailure(withoutFlags(imported.status()));
-            m_workspace->refresh(name);
-            succeed(
-                withoutFlags(imported->summary + '\n' + joined(imported->notes, "\n")).trimmed());
-        });
+    if (const Result<ImportRequest> chosen = request(); chosen.ok())
+        run(*chosen);
+}
+
+void ImportDialog::run(const ImportRequest& request)
+{
+    task()->start([warehouse = m_workspace->warehouse(),
+                   request](const Job& job) { return importFile(warehouse, request, job); },
+                  [this, request](const Result<ImportSummary>& imported) {
+                      if (!imported.ok())
+                          return offerRemedy(imported.status(), request);
+                      m_workspace->refresh(request.table);
+                      QStringList lines(qs(imported->summary));
+                      for (const ImportNote& note : imported->notes)
+                          lines << qs(note.text);
+                      succeed(lines.join('\n'));
+                  });
+}
+
+void ImportDialog::offerRemedy(const Status& failure, ImportRequest request)
+{
+    const ImportChoice choice = choiceAskedBy(failure);
+    showFailure(failure);
+    m_csv->pointOut({choice});
+    if (choice == ImportChoice::Append) {
+        m_foundTable = request.table;
+        check();
+    } else if (choice == ImportChoice::EmptyPartition) {
+        request.emptyPartitionAsNull = true;
+        confirm(this, "Store empty text as NULL?", qs(failure.message()), "Store as NULL",
+                [this, request] {
+                    showFailure(Status::OK());
+                    run(request);
+                });
+    }
 }
 
 } // namespace bucketscope::ui

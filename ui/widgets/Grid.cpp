@@ -1,5 +1,6 @@
 #include "ui/widgets/Grid.h"
 
+#include "core/transfer/SpreadsheetCell.h"
 #include "ui/widgets/Theme.h"
 
 #include <QApplication>
@@ -47,15 +48,8 @@ protected:
 /// A cell as a spreadsheet will read it back: one cell, and not a formula.
 QString pasteable(const QModelIndex& index)
 {
-    QString text = index.data().toString();
-    bool isNumber = false;
-    text.toDouble(&isNumber);
-    const QString start = text.trimmed().left(1);
-    if (!isNumber && !start.isEmpty() && QStringView(u"=+-@").contains(start))
-        text.prepend('\'');
-    if (text.contains('\t') || text.contains('\n') || text.contains('\r') || text.contains('"'))
-        text = '"' + text.replace('"', "\"\"") + '"';
-    return text;
+    const std::string text = index.data().toString().toStdString();
+    return QString::fromStdString(spreadsheetCell(text, needsQuotesToPaste(text), isFormula(text)));
 }
 
 } // namespace
@@ -148,7 +142,8 @@ void Grid::copy()
         return;
     const QItemSelectionRange range = selectionModel()->selection().constFirst();
     if (qint64{range.width()} * range.height() > mostCopiedCells) {
-        QToolTip::showText(mapToGlobal(rect().center()), "Too much to copy. Use Export CSV.", this);
+        QToolTip::showText(mapToGlobal(rect().center()),
+                           "Too many cells. Use Copy all rows, or export.", this);
         return;
     }
     QStringList lines;

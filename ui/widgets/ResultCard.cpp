@@ -3,12 +3,14 @@
 #include "core/base/Text.h"
 #include "ui/widgets/BusyBar.h"
 #include "ui/widgets/Dialogs.h"
+#include "ui/widgets/ExportChoices.h"
 #include "ui/widgets/Grid.h"
 #include "ui/widgets/ResultModel.h"
 #include "ui/widgets/Task.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QMenu>
-#include <QSettings>
 
 #include <cmath>
 
@@ -16,40 +18,9 @@ namespace bucketscope::ui {
 
 namespace {
 
-constexpr auto excelKey = "export/forExcel";
-constexpr auto semicolonKey = "export/semicolons";
-constexpr auto exactKey = "export/exact";
-
-QPushButton* makeOptionsButton()
+QString describeExport(const QString& verb, const ExportSummary& summary, const QString& target)
 {
-    QPushButton* button = makeButton("Options", Look::Menu);
-    button->setAccessibleName("Export options");
-    auto* menu = new QMenu(button);
-    for (const auto& [key, caption] : {std::pair(excelKey, "Mark as UTF-8 for Excel"),
-                                       std::pair(semicolonKey, "Separate with semicolons"),
-                                       std::pair(exactKey, "Leave text like =1+1 as it is")}) {
-        QAction* action = menu->addAction(caption);
-        action->setCheckable(true);
-        QObject::connect(menu, &QMenu::aboutToShow, action,
-                         [action, key] { action->setChecked(QSettings().value(key).toBool()); });
-        QObject::connect(action, &QAction::triggered,
-                         [key](bool checked) { QSettings().setValue(key, checked); });
-    }
-    button->setMenu(menu);
-    return button;
-}
-
-ExportOptions chosenOptions()
-{
-    const QSettings settings;
-    return {.separator = settings.value(semicolonKey).toBool() ? ';' : ',',
-            .byteOrderMark = settings.value(excelKey).toBool(),
-            .exact = settings.value(exactKey).toBool()};
-}
-
-QString describeExport(const ExportSummary& summary, const QString& path)
-{
-    QString text = QString("Exported %1 to %2.").arg(qs(counted(summary.rows, "row")), path);
+    QString text = QString("%1 %2 to %3.").arg(verb, qs(counted(summary.rows, "row")), target);
     if (summary.neutralized > 0) {
         text += QString(" %1 that a spreadsheet would run as a formula got a leading '.")
                     .arg(qs(counted(summary.neutralized, "cell")));
@@ -86,16 +57,36 @@ ResultCard::ResultCard(const QString& name, Task* query, StoragePtr storage)
     setFocusProxy(m_grid);
     m_message->setAccessibleName(name + " message");
     header()->addWidget(m_export);
-    header()->addWidget(makeOptionsButton());
+    header()->addWidget(makeMoreButton());
     body()->addWidget(new BusyBar(query, "Running"));
     body()->addWidget(new BusyBar(m_exporting, "Exporting"));
     body()->addWidget(m_message);
     body()->addWidget(m_grid, 1);
     showNothing({});
 
-    connect(m_export, &QPushButton::clicked, this, [this] { chooseExport(chosenOptions()); });
-    connect(m_exporting, &Task::busyChanged, this,
-            [this](bool busy) { m_export->setEnabled(!busy && m_model->result()); });
+    connect(m_export, &QPushButton::clicked, this, [this] { chooseExport(ResultFormat::Csv); });
+    connect(m_exporting, &Task::busyChanged, this, &ResultCard::enableExports);
+}
+
+QPushButton* ResultCard::makeMoreButton()
+{
+    QPushButton* button = makeButton("More", Look::Menu);
+    button->setAccessibleName("More exports");
+    auto* menu = new QMenu(button);
+    m_otherExports = {
+        menu->addAction("Export Parquet…", this, [this] { chooseExport(ResultFormat::Parquet); }),
+        menu->addAction("Copy all rows", this, &ResultCard::copyAll)};
+    addExportChoices(menu);
+    button->setMenu(menu);
+    return button;
+}
+
+void ResultCard::enableExports()
+{
+    const bool isPossible = m_model->result() && !m_exporting->isBusy();
+    m_export->setEnabled(isPossible);
+    for (QAction* action : m_otherExports)
+        action->setEnabled(isPossible);
 }
 
 void ResultCard::showResult(const StatementResult& result, const QString& fileName)
@@ -104,7 +95,7 @@ void ResultCard::showResult(const StatementResult& result, const QString& fileNa
     m_model->setResult(result.rows);
     m_grid->fitColumns();
     m_grid->setPlaceholder(result.rows ? "No rows." : summarize(result));
-    m_export->setEnabled(result.rows && !m_exporting->isBusy());
+    enableExports();
     QStringList notes = qs(result.notes);
     if (result.rows && result.rows->rowCount() > ResultModel::maxRows) {
         notes << qs(fmt::format("The grid shows the first {} rows. An export has them all.",
@@ -117,7 +108,7 @@ void ResultCard::showNothing(const QString& hint)
 {
     m_model->setResult(nullptr);
     m_grid->setPlaceholder(hint);
-    m_export->setEnabled(false);
+    enableExports();
     m_message->say({});
 }
 
@@ -130,30 +121,54 @@ void ResultCard::showFailure(const Status& status)
         m_message->say(qs(status.message()), Label::Tone::Error);
 }
 
-void ResultCard::chooseExport(const ExportOptions& options)
+void ResultCard::chooseExport(ResultFormat format)
 {
-    choosePath(this, Choose::FileToSave, "Export CSV", "CSV files (*.csv)", m_fileName + ".csv",
-               [this, options, rows = m_model->result()](const QString& path) {
-                   exportTo(rows, path, options);
+    const QString kind = format == ResultFormat::Csv ? "CSV" : "Parquet";
+    choosePath(this, Choose::FileToSave, "Export " + kind,
+               QString("%1 files (*.%2)").arg(kind, kind.toLower()),
+               m_fileName + '.' + kind.toLower(),
+               [this, format, rows = m_model->result()](const QString& path) {
+                   exportTo(rows, path, formatOfName(path.toStdString()).value_or(format));
                });
 }
 
-void ResultCard::exportTo(const ResultSetPtr& rows, const QString& path,
-                          const ExportOptions& options)
+void ResultCard::exportTo(const ResultSetPtr& rows, const QString& path, ResultFormat format)
 {
     m_message->say({});
     m_exporting->start(
-        [storage = m_storage, rows, file = path.toStdString(), options](const Job& job) {
-            return exportCsv(storage, *rows, file, options, job);
+        [storage = m_storage, rows, file = path.toStdString(), format,
+         options = chosenExportOptions()](const Job& job) {
+            return exportResult(storage, *rows, file, format, options, job);
         },
         [this, path](const Result<ExportSummary>& summary) {
-            if (summary.ok())
-                m_message->say(describeExport(*summary, path), Label::Tone::Good);
-            else if (summary.status().IsCancelled())
-                m_message->say("The export was cancelled, and no file was written.");
-            else
-                m_message->say(qs(summary.status().message()), Label::Tone::Error);
+            if (!summary.ok())
+                return showExportFailure(summary.status());
+            m_message->say(describeExport("Exported", *summary, path), Label::Tone::Good);
         });
+}
+
+void ResultCard::copyAll()
+{
+    m_message->say({});
+    m_exporting->start(
+        [rows = m_model->result(), options = chosenExportOptions()](const Job& job) {
+            return clipResult(*rows, options, job);
+        },
+        [this](const Result<Clipping>& clipping) {
+            if (!clipping.ok())
+                return showExportFailure(clipping.status());
+            QGuiApplication::clipboard()->setText(qs(clipping->text));
+            m_message->say(describeExport("Copied", clipping->summary, "the clipboard"),
+                           Label::Tone::Good);
+        });
+}
+
+void ResultCard::showExportFailure(const Status& status)
+{
+    if (status.IsCancelled())
+        m_message->say("The export was cancelled, and no file was written.");
+    else
+        m_message->say(qs(status.message()), Label::Tone::Error);
 }
 
 } // namespace bucketscope::ui

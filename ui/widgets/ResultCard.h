@@ -13,7 +13,7 @@ class Task;
 /// "12 rows · read 2 of 16 files · 14 ms"
 QString summarize(const StatementResult& result);
 
-/// A query's rows in a lazy grid, with Export CSV of those very rows.
+/// A query's rows in a lazy grid, with an export or a copy of those very rows.
 class ResultCard : public Card {
     Q_OBJECT
 
@@ -31,14 +31,19 @@ public:
     Label* message() const { return m_message; }
 
 private:
-    void chooseExport(const ExportOptions& options);
-    void exportTo(const ResultSetPtr& rows, const QString& path, const ExportOptions& options);
+    QPushButton* makeMoreButton();
+    void enableExports();
+    void chooseExport(ResultFormat format);
+    void exportTo(const ResultSetPtr& rows, const QString& path, ResultFormat format);
+    void copyAll();
+    void showExportFailure(const Status& status);
 
     StoragePtr m_storage;
     ResultModel* m_model;
     Grid* m_grid;
     Label* m_message;
     QPushButton* m_export;
+    QList<QAction*> m_otherExports;
     Task* m_exporting;
     QString m_fileName;
 };

@@ -119,7 +119,30 @@ private Q_SLOTS:
         VERIFY_CONTAINS(failed.err, "Line 2, column 1");
         QCOMPARE(readFile(path("out.csv")), "id,note\r\n7,'=A7\r\n");
         QCOMPARE(run({"sql", "-w", "w", "-e", query, "--format", "csv", "--exact"}).out,
-                 "id,note\r\n7,=A7\r\n");
+                 "\"id\",note\r\n7,\"=A7\"\r\n");
+    }
+
+    void writesAndImportsParquet()
+    {
+        const QString query = "SELECT id, note FROM sales WHERE id = 7;";
+        for (const QString& script : {query + query, QString("USE default")}) {
+            QCOMPARE(run({"sql", "-w", "w", "-e", script, "-o", "out.parquet"}).status, 1);
+            QVERIFY(!QFileInfo::exists(m_scratch.filePath("out.parquet")));
+        }
+        QCOMPARE(run({"sql", "-w", "w", "-e", query, "-o", "out.parquet"}).err, "1 row\n");
+        QVERIFY(readFile(path("out.parquet")).ends_with("PAR1"));
+        QCOMPARE(run({"import", "out.parquet", "-w", "w", "--table", "back"}).status, 0);
+        QCOMPARE(run({"sql", "-w", "w", "-e", "SELECT * FROM back"}).out, "7\t=A7\n");
+    }
+
+    void namesTheFlagForEachChoice()
+    {
+        writeFile(path("open.csv"), "day,p\n01/02/2025,\"\"\n");
+        QStringList call = QString("import open.csv -w w --table open --partition-by p").split(' ');
+        VERIFY_CONTAINS(run(call).err, "accept NULL (--empty-partition-as-null).");
+        call << "--empty-partition-as-null";
+        VERIFY_CONTAINS(run(call).err, "choose the order (--date-order dmy or mdy).");
+        VERIFY_CONTAINS(run(call).err, "(--append)");
     }
 
     void tellsWrongCallsFromErrors()

@@ -67,16 +67,19 @@ private Q_SLOTS:
                                       {"", "2"},
                                       {Field(), "3"}});
 
-        const ExportSummary safe = must(exportCsv(storage, *result, path, {}, {}));
+        const ExportSummary safe =
+            must(exportResult(storage, *result, path, ResultFormat::Csv, {}, {}));
         QCOMPARE(readFile(path), "'=name,n\r\n'=1+1,-1.50\r\n'-2+3,\r\n\"'@a,\"\"b\"\"\",0.00\r\n"
                                  "-5,1.00\r\n\"\",2.00\r\n,3.00\r\n");
         QCOMPARE(safe.neutralized, 4);
         QCOMPARE(safe.rows, 6);
         QCOMPARE(safe.bytes, std::ssize(readFile(path)));
 
-        QCOMPARE(must(exportCsv(storage, *result, path, {';', false, true, true}, {})).neutralized,
+        QCOMPARE(must(exportResult(storage, *result, path, ResultFormat::Csv,
+                                   {';', false, true, true}, {}))
+                     .neutralized,
                  0);
-        QVERIFY(readFile(path).starts_with("\uFEFF=1+1;-1.50\r\n-2+3;\r\n"));
+        QVERIFY(readFile(path).starts_with("\uFEFF\"=1+1\";-1.50\r\n\"-2+3\";\r\n"));
     }
 
     void encodesEachFormat()
@@ -91,6 +94,30 @@ private Q_SLOTS:
                                                         "NULL    -10.00\n");
     }
 
+    void refusesMoreThanTheClipboardTakes()
+    {
+        const std::string large(Clipping::maxBytes / 2, 'x');
+        VERIFY_CONTAINS(errorOf(clipResult(*resultOf({{large, "1"}, {large, "2"}}), {}, {})),
+                        "Export the rows to a file");
+    }
+
+    void givesNoFooterToPartOfAParquetFile()
+    {
+        Tally tally;
+        const std::string large(40 << 20, 'x');
+        Pieces rows = rowsOf({{large, "1"}}, tally);
+        rows.emplace_back([]() -> Result<Batch> { return fail("the query broke"); });
+        std::string bytes;
+        const auto append = [&bytes](std::string_view part) {
+            bytes += part;
+            return Status::OK();
+        };
+        QCOMPARE(
+            errorOf(writeResult(schema, rows, ResultFormat::Parquet, {}, append, {.threads = 1})),
+            "the query broke");
+        QVERIFY(bytes.starts_with("PAR1") && !bytes.ends_with("PAR1"));
+    }
+
     void keepsTheOldFileUnlessTheNewOneIsWhole()
     {
         const QTemporaryDir scratch;
@@ -101,15 +128,19 @@ private Q_SLOTS:
 
         std::stop_source stop;
         stop.request_stop();
-        QVERIFY(exportCsv(storage, *result, path, {}, {stop.get_token()}).status().IsCancelled());
-        VERIFY_CONTAINS(errorOf(exportCsv(std::make_shared<FailingDisk>(), *result, path, {}, {})),
+        QVERIFY(exportResult(storage, *result, path, ResultFormat::Csv, {}, {stop.get_token()})
+                    .status()
+                    .IsCancelled());
+        VERIFY_CONTAINS(errorOf(exportResult(std::make_shared<FailingDisk>(), *result, path,
+                                             ResultFormat::Csv, {}, {})),
                         "disk full");
         const auto cut = resultOf({{"a", "2024-01-01 00:00:00.123456789"}},
                                   {schema[0], {"t", {TypeKind::Timestamp}}});
-        VERIFY_CONTAINS(errorOf(exportCsv(storage, *cut, path, {}, {})),
+        VERIFY_CONTAINS(errorOf(exportResult(storage, *cut, path, ResultFormat::Csv, {}, {})),
                         "finer than a microsecond");
-        VERIFY_CONTAINS(errorOf(exportCsv(storage, *result, path + ".d/x.csv", {}, {})),
-                        "no folder");
+        VERIFY_CONTAINS(
+            errorOf(exportResult(storage, *result, path + ".d/x.csv", ResultFormat::Csv, {}, {})),
+            "no folder");
 
         QCOMPARE(readFile(path), "old");
         QCOMPARE(QDir(scratch.path()).entryList(QDir::Files | QDir::Hidden),

@@ -4,8 +4,6 @@
 #include "core/transfer/Export.h"
 #include "tests/support/Testing.h"
 
-#include <fmt/ranges.h>
-
 #include <QTemporaryDir>
 
 #include <filesystem>
@@ -28,7 +26,7 @@ struct Bench {
     Result<ImportSummary> load(std::string_view text, const Job& job = {}) const
     {
         writeFile(request.path, text);
-        return importCsv(storage, warehouse, request, job);
+        return importFile(storage, warehouse, request, job);
     }
 
     ResultSetPtr query(const std::string& text) const
@@ -66,7 +64,10 @@ QString columnsOf(const ImportSummary& summary)
 
 QString notesOf(const ImportSummary& summary)
 {
-    return QString::fromStdString(fmt::format("{}", fmt::join(summary.notes, " ")));
+    QStringList notes;
+    for (const ImportNote& note : summary.notes)
+        notes += QString::fromStdString(note.text);
+    return notes.join(' ');
 }
 
 /// Longer than the head, from which the types are guessed.
@@ -141,10 +142,10 @@ private Q_SLOTS:
         text("12E3|5", "would change");
         text("192.168.100.200", "would change");
         text("1e5|9007199254740993", "more digits than a DOUBLE");
-        text("1|2|NA", "--null 'NA'");
+        text("1|2|NA", "If that means NULL");
         text("$5|$6", "not a plain number");
-        text("1,234|5", "--decimal");
-        text("03/04/2025|01/02/2025", "--date-order");
+        text("1,234|5", "choose the decimal mark");
+        text("03/04/2025|01/02/2025", "choose the order");
         text("3/14/25", "two digits");
         text("2024-02-28|2024-02-30", "2024-02-30");
         text("2024-03-01 10:20:30.123456789", "no DATE or TIMESTAMP");
@@ -180,9 +181,6 @@ private Q_SLOTS:
             QCOMPARE(summary.columns[1].type.name(), type);
             QCOMPARE(bench.rows("SELECT count(*), max(if(id = 30000, v, NULL)) FROM t"),
                      QString("30000|%1/").arg(stored));
-            const CsvSurvey survey = must(surveyCsv(bench.storage, bench.request.path, {}, {}));
-            QCOMPARE(survey.columns[1].type.name(), type);
-            QCOMPARE(survey.rows, 30'000);
         }
     }
 
@@ -213,10 +211,36 @@ private Q_SLOTS:
         QCOMPARE(must(Bench().load("a,b\n")).written.rows, 0);
     }
 
+    void inventsNoRows()
+    {
+        const auto rowsOf = [](const char* text, bool keeps = false) {
+            Bench bench;
+            bench.request.csv.keepEmptyRows = keeps;
+            must(bench.load(text));
+            return bench.rows();
+        };
+        QCOMPARE(rowsOf("n\n1\n\n2\n\n \n"), "1/NULL/2/");
+        QCOMPARE(rowsOf("n\n1\n\n", true), "1/NULL/");
+        QCOMPARE(rowsOf("a,b\r\n,\r\n1,2\r\n,\r\n"), "1|2/");
+        QCOMPARE(rowsOf("\"a\",\"b\"\r\n\"01.02.2024\",2\r\n,\r\n"), "2024-02-01|2/");
+        QCOMPARE(rowsOf("\"al\",1\r\n,\r\n\"bo\",2\r\n"), "al|1/bo|2/");
+    }
+
+    void asksBeforeEmptyTextBecomesNull()
+    {
+        Bench bench;
+        bench.request.partitionBy = {"p"};
+        constexpr auto text = "n,p\n1,\"\"\n2,\n3,a\n";
+        QCOMPARE(choiceAskedBy(bench.load(text).status()), ImportChoice::EmptyPartition);
+        bench.request.emptyPartitionAsNull = true;
+        VERIFY_CONTAINS(notesOf(must(bench.load(text))), "Stored 1 empty value");
+        QCOMPARE(bench.rows("SELECT * FROM t ORDER BY n"), "1|NULL/2|NULL/3|a/");
+    }
+
     void previewsGzip()
     {
         const auto path = testPath("conformance/data/packed.csv.gz");
-        const CsvPreview preview = must(previewCsv(std::make_shared<Storage>(), path, {}));
+        const ImportPreview preview = must(previewImport(std::make_shared<Storage>(), path, {}));
         QVERIFY(preview.options.separator == ',' && preview.options.header == false);
         QCOMPARE(*preview.rows[0][0], "100");
         QCOMPARE(suggestTableName("/x/2025 Sales.csv.gz"), "t_2025_sales");
@@ -230,7 +254,8 @@ private Q_SLOTS:
         bench.request.append = true;
         VERIFY_CONTAINS(notesOf(must(bench.load("Name,ID\n007,2\n"))), "lacks column day");
         VERIFY_CONTAINS(errorOf(bench.load("id,nmae\n3,Cy\n")), "Did you mean name?");
-        VERIFY_CONTAINS(errorOf(bench.load("id,day\n3,01/02/2024\n")), "--date-order");
+        QCOMPARE(choiceAskedBy(bench.load("id,day\n3,01/02/2024\n").status()),
+                 ImportChoice::DateOrder);
         VERIFY_CONTAINS(errorOf(bench.load("id,name\n3,Cy\n4.5,Di\n")),
                         "Line 3, column id: '4.5' does not fit the type INT");
         QCOMPARE(bench.rows("SELECT * FROM t ORDER BY id"), "1|Al|2024-01-31/2|007|NULL/");
@@ -252,8 +277,8 @@ private Q_SLOTS:
         std::stop_source stop;
         stop.request_stop();
         QVERIFY(bench.load("a,b\n1,2\n", {stop.get_token()}).status().IsCancelled());
-        VERIFY_CONTAINS(errorOf(importCsv(bench.storage, bench.warehouse,
-                                          {.path = "none.csv", .table = {"", "t"}}, {})),
+        VERIFY_CONTAINS(errorOf(importFile(bench.storage, bench.warehouse,
+                                           {.path = "none.csv", .table = {"", "t"}}, {})),
                         "none.csv: There is no such file");
         QVERIFY(!std::filesystem::exists(bench.path("new")));
     }
@@ -265,7 +290,7 @@ private Q_SLOTS:
                                   " ",    "é", "=1", "\\N",  "words go here"};
         std::seed_seq seed{3};
         std::mt19937 random(seed);
-        std::string text = "id,s,d\r\n0,\"\",0.000001\r\n1,,\r\n";
+        std::string text = "\"id\",s,d\r\n0,\"\",0.000001\r\n1,,\r\n";
         for (int id = 2; id < 40'000; ++id) {
             text += fmt::format("{},\",", id);
             for (size_t n = random() % 60; n > 0; --n)
@@ -276,7 +301,10 @@ private Q_SLOTS:
         must(bench.load(text));
         const auto path = bench.path("out.csv");
         const auto result = bench.query("SELECT * FROM t");
-        QCOMPARE(must(exportCsv(bench.storage, *result, path, {.exact = true}, {})).rows, 40'000);
+        QCOMPARE(
+            must(exportResult(bench.storage, *result, path, ResultFormat::Csv, {.exact = true}, {}))
+                .rows,
+            40'000);
         QVERIFY(readFile(path) == text);
     }
 };
