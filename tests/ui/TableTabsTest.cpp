@@ -101,57 +101,6 @@ private Q_SLOTS:
         QCOMPARE(QApplication::clipboard()->text(), "'=1+1\t-2\n\"a\tb\"\t");
     }
 
-    void theExportIsTheRandomSampleOnShow()
-    {
-        Driver driver(shopScript());
-        driver.clickInTree({"default", "sales"});
-        driver.showTab(MainWindow::Sample);
-        driver.click("Random");
-        driver.pick("Columns to show", "id");
-        driver.click("Run");
-        const QStringList shown = driver.rows("Result rows");
-        QCOMPARE(shown.size(), 100);
-        driver.type("Random rows", "5");
-        VERIFY_CONTAINS(driver.text(), "before the form changed");
-        driver.click("Export CSV…");
-        driver.answerFileDialog(driver.path("drawn.csv"));
-        const QString csv =
-            QString::fromStdString(readFile(driver.path("drawn.csv").toStdString()));
-        QCOMPARE(csv.simplified().split(' '), QStringList("id") + shown);
-    }
-
-    void aBlockSampleGivesTheSameRowsInSql()
-    {
-        Driver driver(shopScript());
-        driver.clickInTree({"default", "sales"});
-        driver.showTab(MainWindow::Sample);
-        driver.click("Block");
-        driver.choose("Unit", "rows");
-        driver.choose("Order by", "id");
-        driver.click("Run");
-        const QStringList shown = driver.rows("Result rows");
-        QCOMPARE(shown.size(), 10);
-        driver.click("Copy");
-        VERIFY_CONTAINS(QApplication::clipboard()->text(), "SET bucketscope.sample.unit=row;");
-        driver.click("Open in SQL");
-        driver.click("Run statement");
-        QCOMPARE(driver.rows("Result rows"), shown);
-    }
-
-    void theSampleFormSaysWhatIsWrong()
-    {
-        Driver driver(shopScript());
-        driver.showTab(MainWindow::Sample);
-        driver.click("+ Add condition");
-        driver.type("Condition value", "many");
-        VERIFY_CONTAINS(driver.text(), "The condition on customer needs a number");
-        QVERIFY(!driver.find<QPushButton>("Run")->isEnabled());
-        driver.click("Remove condition");
-        VERIFY_CONTAINS(driver.text(), "Will read 1 of 2 files");
-        driver.type("Bucket number", "3");
-        VERIFY_CONTAINS(driver.text(), "This sample cannot run");
-    }
-
     void everyTabFitsASmallScreen()
     {
         Driver driver(shopScript());

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/SampleForm.h"
-#include "core/warehouse/TableSnapshot.h"
+#include "core/analysis/sample/SampleForm.h"
+#include "core/warehouse/Warehouse.h"
 
 #include <QWidget>
 
@@ -10,16 +10,18 @@ class QVBoxLayout;
 
 namespace bucketscope::ui {
 
-/// The conditions of the sample form, all of which a row must meet.
+class Task;
+
+/// The conditions of the sample form. Each offers the tests and values that suit its column.
 class ConditionList : public QWidget {
     Q_OBJECT
 
 public:
     ConditionList();
 
-    /// Whose columns and partition values are offered.
-    void setTable(SnapshotPtr table) { m_table = std::move(table); }
-    void clear();
+    /// Whose columns and values are offered. Drops the conditions on columns that are gone.
+    void setTables(const Warehouse& warehouse, const SampleRequest& tables);
+    void setConditions(const std::vector<SampleForm::Condition>& conditions);
     std::vector<SampleForm::Condition> conditions() const;
 
 Q_SIGNALS:
@@ -28,16 +30,23 @@ Q_SIGNALS:
 private:
     struct Row {
         QWidget* widget;
+        QComboBox* connective;
         QComboBox* column;
         QComboBox* test;
         QComboBox* value;
+        Task* suggesting;
     };
 
-    void add();
-    void offerValues(const Row& row) const;
+    void add(const SampleForm::Condition& condition);
+    void addBlank();
+    void remove(const QWidget* widget);
+    void adaptToColumn(const Row& row) const;
+    void suggest(const Row& row) const;
     static SampleForm::Condition conditionOf(const Row& row);
 
-    SnapshotPtr m_table;
+    std::optional<Warehouse> m_warehouse;
+    SampleRequest m_tables;
+    Schema m_columns;
     QVBoxLayout* m_layout;
     std::vector<Row> m_rows;
 };

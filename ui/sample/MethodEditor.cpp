@@ -4,6 +4,7 @@
 #include "ui/widgets/Controls.h"
 
 #include <QComboBox>
+#include <QRandomGenerator>
 #include <QSpinBox>
 
 #include <algorithm>
@@ -16,94 +17,173 @@ namespace {
 
 using Method = SampleForm::Method;
 
-enum Family { Bucket, Block, Random };
+enum Family { Bucket, Block, Random, Stratified };
 
 struct Unit {
+    Family family;
     const char* name;
     Method method;
-    int64_t scale;
+    int64_t scale; ///< 0 for a percentage.
 };
 
-constexpr std::array units = {
-    Unit{"percent", Method::Percent, 1}, Unit{"rows", Method::FirstRows, 1},
-    Unit{"bytes", Method::Bytes, 1},     Unit{"kB", Method::Bytes, 1 << 10},
-    Unit{"MB", Method::Bytes, 1 << 20},  Unit{"GB", Method::Bytes, 1 << 30}};
+constexpr std::array units = {Unit{Block, "percent", Method::Percent, 0},
+                              Unit{Block, "rows", Method::FirstRows, 1},
+                              Unit{Block, "bytes", Method::Bytes, 1},
+                              Unit{Block, "kB", Method::Bytes, 1 << 10},
+                              Unit{Block, "MB", Method::Bytes, 1 << 20},
+                              Unit{Block, "GB", Method::Bytes, 1 << 30},
+                              Unit{Random, "rows", Method::RandomRows, 1},
+                              Unit{Random, "percent", Method::RandomPercent, 0},
+                              Unit{Stratified, "rows", Method::StratifiedRows, 1},
+                              Unit{Stratified, "percent", Method::StratifiedPercent, 0}};
 
 constexpr int mostRows = 999'999'999;
 
+/// Six digits, because Java's generator starts every small seed with nearly the same number.
+int freshSeed()
+{
+    return QRandomGenerator::global()->bounded(100'000, 1'000'000);
+}
+
+/// A column that is likely to have few values.
+std::string likelyStratum(const TableDefinition& table)
+{
+    if (!table.partitionColumns.empty())
+        return table.partitionColumns.front().name;
+    const auto text = std::find_if(table.columns.rbegin(), table.columns.rend(),
+                                   [](const Column& column) { return column.type.isText(); });
+    return text == table.columns.rend() ? table.columns.back().name : text->name;
+}
+
 } // namespace
 
+MethodEditor::Size MethodEditor::makeSize(int family)
+{
+    const Size size{new QDoubleSpinBox, makeChoice("Unit")};
+    size.number->setAccessibleName("Size");
+    size.number->setFixedWidth(84);
+    for (int index = 0; index < std::ssize(units); ++index) {
+        if (units[index].family == family)
+            size.unit->addItem(units[index].name, index);
+    }
+    return size;
+}
+
 MethodEditor::MethodEditor()
-    : m_family(new Segments({"Bucket", "Block", "Random"})),
+    : m_family(new Segments({"Bucket", "Block", "Random", "Stratified"})),
       m_bucket(makeNumber("Bucket number", 1, TableDefinition::maxBuckets, 1)),
       m_outOf(makeNumber("Out of", 1, TableDefinition::maxBuckets, 1)),
-      m_key(new ColumnPicker("Sample key", "choose columns")), m_size(new QDoubleSpinBox),
-      m_unit(makeChoice("Unit")), m_ending(makeChoice("Ending", {"cut at a row", "whole blocks"})),
-      m_randomKind(makeChoice("Kind of random sample", {"exactly", "about 1 in"})),
-      m_randomRows(makeNumber("Random rows", 1, mostRows, 100)),
-      m_oneIn(makeNumber("One in", 1, mostRows, 10))
+      m_key(new ColumnPicker("Sample key", "choose columns")),
+      m_ending(makeChoice("Ending", {"cut at a row", "whole blocks"})),
+      m_strata(new ColumnPicker("Strata", "choose columns")),
+      m_seed(makeNumber("Seed", 0, mostRows, freshSeed()))
 {
-    for (const Unit& unit : units)
-        m_unit->addItem(unit.name);
-    m_size->setAccessibleName("Size");
-    m_size->setValue(10);
-    m_size->setFixedWidth(84);
+    for (const Family family : {Block, Random, Stratified}) {
+        const Size& size = m_sizes[family] = makeSize(family);
+        connect(size.number, &QDoubleSpinBox::valueChanged, this, &MethodEditor::changed);
+        connect(size.unit, &QComboBox::currentIndexChanged, this, &MethodEditor::adapt);
+    }
     m_bucket->setFixedWidth(60);
     m_outOf->setFixedWidth(60);
+    QPushButton* redraw = makeButton("New seed", Look::Link);
+    m_seedRow = makeRow({new Label("seed"), m_seed, redraw, nullptr});
     m_pages = {makeRow({m_bucket, new Label("out of"), m_outOf, new Label("on"), m_key, nullptr}),
-               makeRow({m_size, m_unit, m_ending, nullptr}),
-               makeRow({m_randomKind, m_randomRows, m_oneIn, new Label("rows"), nullptr})};
-    QVBoxLayout* column = makeColumn(this);
+               makeRow({m_sizes[Block].number, m_sizes[Block].unit, m_ending, nullptr}),
+               makeRow({m_sizes[Random].number, m_sizes[Random].unit, nullptr}),
+               makeRow({m_sizes[Stratified].number, m_sizes[Stratified].unit, new Label("per"),
+                        m_strata, nullptr})};
+    QVBoxLayout* column = makeColumn(this, 5);
     column->addWidget(m_family);
     for (QWidget* page : m_pages)
         column->addWidget(page);
+    column->addWidget(m_seedRow);
     adapt();
 
     connect(m_family, &Segments::changed, this, &MethodEditor::adapt);
-    connect(m_key, &ColumnPicker::changed, this, &MethodEditor::adapt);
-    connect(m_size, &QDoubleSpinBox::valueChanged, this, &MethodEditor::changed);
-    for (const QSpinBox* number : {m_bucket, m_outOf, m_randomRows, m_oneIn})
+    for (const ColumnPicker* picker : {m_key, m_strata})
+        connect(picker, &ColumnPicker::changed, this, &MethodEditor::changed);
+    for (const QSpinBox* number : {m_bucket, m_outOf, m_seed})
         connect(number, &QSpinBox::valueChanged, this, &MethodEditor::changed);
-    for (const QComboBox* choice : {m_unit, m_ending, m_randomKind})
-        connect(choice, &QComboBox::currentIndexChanged, this, &MethodEditor::adapt);
+    connect(m_ending, &QComboBox::currentIndexChanged, this, &MethodEditor::changed);
+    connect(redraw, &QPushButton::clicked, this, [this] { m_seed->setValue(freshSeed()); });
 }
 
-void MethodEditor::setTable(const TableDefinition& table)
+void MethodEditor::setTable(const TableSnapshot& table)
 {
-    m_key->setColumns(columnNames(table.allColumns()));
-    m_key->setPicked(table.isBucketed() ? table.bucketColumns
-                                        : std::vector{table.columns.front().name});
+    const TableDefinition& definition = *table.definition;
+    for (ColumnPicker* picker : {m_key, m_strata})
+        picker->setColumns(columnNames(definition.allColumns()));
+    m_key->setPicked(definition.isBucketed() ? definition.bucketColumns
+                                             : std::vector{definition.columns.front().name});
+    m_strata->setPicked({likelyStratum(definition)});
     m_bucket->setValue(1);
-    m_outOf->setValue(table.isBucketed() ? table.bucketCount : 10);
+    m_outOf->setValue(definition.isBucketed() ? definition.bucketCount : 10);
+    const int64_t rows = table.rows().value_or(INT64_MAX);
+    const int usual = rows > 10'000 ? 1000 : rows > 500 ? 100 : 10;
+    for (const auto& [family, size] : m_sizes) {
+        size.unit->setCurrentIndex(0);
+        size.number->setValue(family == Block ? 10 : family == Random ? usual : usual / 10);
+    }
 }
 
 void MethodEditor::adapt()
 {
     for (int page = 0; page < std::ssize(m_pages); ++page)
         m_pages[page]->setVisible(page == m_family->current());
-    m_randomRows->setVisible(m_randomKind->currentIndex() == 0);
-    m_oneIn->setVisible(m_randomKind->currentIndex() != 0);
-    const bool isPercent = units[m_unit->currentIndex()].method == Method::Percent;
-    m_size->setDecimals(isPercent ? 2 : 0);
-    m_size->setRange(isPercent ? 0.01 : 1, isPercent ? 100 : mostRows);
+    m_seedRow->setVisible(m_family->current() >= Random);
+    for (const auto& [family, size] : m_sizes) {
+        const bool isPercent = units[size.unit->currentData().toInt()].scale == 0;
+        const bool isTooMuch =
+            isPercent && size.number->decimals() == 0 && size.number->value() >= 100;
+        size.number->setDecimals(isPercent ? 2 : 0);
+        size.number->setRange(isPercent ? 0.01 : 1, isPercent ? 100 : mostRows);
+        if (isTooMuch)
+            size.number->setValue(10);
+    }
     Q_EMIT changed();
 }
 
 SampleForm MethodEditor::form() const
 {
-    if (m_family->current() == Bucket)
-        return {.bucket = m_bucket->value(), .outOf = m_outOf->value(), .key = m_key->picked()};
-    if (m_family->current() == Random) {
-        return {.method =
-                    m_randomKind->currentIndex() == 0 ? Method::RandomRows : Method::RandomShare,
-                .outOf = m_oneIn->value(),
-                .amount = m_randomRows->value()};
+    const int family = m_family->current();
+    if (family == Bucket) {
+        return {.bucket = m_bucket->value(),
+                .outOf = m_outOf->value(),
+                .key = m_key->picked(),
+                .seed = m_seed->value()};
     }
-    const Unit& unit = units[m_unit->currentIndex()];
+    const Size& size = m_sizes.at(family);
+    const Unit& unit = units[size.unit->currentData().toInt()];
     return {.method = unit.method,
-            .percent = m_size->value(),
-            .amount = std::llround(m_size->value()) * unit.scale,
-            .wholeBlocks = m_ending->currentIndex() == 1};
+            .key = family == Stratified ? m_strata->picked() : std::vector<std::string>(),
+            .percent = size.number->value(),
+            .amount = std::llround(size.number->value()) * unit.scale,
+            .wholeBlocks = m_ending->currentIndex() == 1,
+            .seed = m_seed->value()};
+}
+
+void MethodEditor::setForm(const SampleForm& form)
+{
+    m_seed->setValue(form.seed);
+    if (form.method == Method::Bucket) {
+        m_family->setCurrent(Bucket);
+        m_bucket->setValue(form.bucket);
+        m_outOf->setValue(form.outOf);
+        m_key->setPicked(form.key);
+        return;
+    }
+    // The largest unit that gives a whole number.
+    const auto unit = std::find_if(units.rbegin(), units.rend(), [&](const Unit& each) {
+        return each.method == form.method && (each.scale == 0 || form.amount % each.scale == 0);
+    });
+    const Size& size = m_sizes[unit->family];
+    m_family->setCurrent(unit->family);
+    size.unit->setCurrentText(unit->name);
+    const int64_t count = form.amount / std::max<int64_t>(unit->scale, 1);
+    size.number->setValue(unit->scale == 0 ? form.percent : count);
+    m_ending->setCurrentIndex(form.wholeBlocks ? 1 : 0);
+    if (form.isStratified())
+        m_strata->setPicked(form.key);
 }
 
 } // namespace bucketscope::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/SampleForm.h"
+#include "core/analysis/sample/SampleForm.h"
 
 #include <QWidget>
 
@@ -21,26 +21,33 @@ public:
     MethodEditor();
 
     /// Starts over, with a sample that suits the table.
-    void setTable(const TableDefinition& table);
+    void setTable(const TableSnapshot& table);
     /// Only the members that concern the method.
     SampleForm form() const;
+    void setForm(const SampleForm& form);
 
 Q_SIGNALS:
     void changed();
 
 private:
+    /// A number, and what it counts.
+    struct Size {
+        QDoubleSpinBox* number;
+        QComboBox* unit;
+    };
+
+    static Size makeSize(int family);
     void adapt();
 
     Segments* m_family;
     QSpinBox* m_bucket;
     QSpinBox* m_outOf;
     ColumnPicker* m_key;
-    QDoubleSpinBox* m_size;
-    QComboBox* m_unit;
     QComboBox* m_ending;
-    QComboBox* m_randomKind;
-    QSpinBox* m_randomRows;
-    QSpinBox* m_oneIn;
+    ColumnPicker* m_strata;
+    QSpinBox* m_seed;
+    QWidget* m_seedRow = nullptr;
+    std::map<int, Size> m_sizes; ///< Of each family but the first.
     std::vector<QWidget*> m_pages;
 };
 

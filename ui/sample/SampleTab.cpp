@@ -1,56 +1,37 @@
 #include "ui/sample/SampleTab.h"
 
-#include "core/sql/Printer.h"
 #include "ui/sample/ConditionList.h"
+#include "ui/sample/JoinEditor.h"
 #include "ui/sample/MethodEditor.h"
+#include "ui/sample/SampleResult.h"
+#include "ui/sample/SavedSamplesButton.h"
+#include "ui/sample/ShowEditor.h"
 #include "ui/shell/Workspace.h"
-#include "ui/widgets/ColumnPicker.h"
-#include "ui/widgets/ResultCard.h"
 #include "ui/widgets/ScanView.h"
 #include "ui/widgets/SqlText.h"
 #include "ui/widgets/Task.h"
 
 #include <QApplication>
 #include <QClipboard>
-#include <QComboBox>
-#include <QSpinBox>
+#include <QMenu>
+#include <QScopedValueRollback>
 
 namespace bucketscope::ui {
 
-namespace {
-
-Result<QueryPlan> planLast(const Warehouse& warehouse,
-                           const std::vector<sql::Statement>& statements, const Job& job)
-{
-    Session session(warehouse);
-    for (size_t index = 0; index + 1 < statements.size(); ++index)
-        ARROW_RETURN_NOT_OK(session.run(statements[index], job));
-    return session.plan(std::get<sql::Query>(statements.back()), job);
-}
-
-} // namespace
-
 SampleTab::SampleTab(Workspace* workspace)
-    : TableTab(workspace), m_planning(new Task(this)), m_running(new Task(this)),
-      m_formCard(new Card("Sample")), m_method(new MethodEditor), m_explanation(Label::paragraph()),
-      m_conditions(new ConditionList),
-      m_columns(new ColumnPicker("Columns to show", "all columns")),
-      m_order(makeChoice("Order by")),
-      m_direction(makeChoice("Direction", {"ascending", "descending"})),
-      m_limit(makeNumber("Limit", 0, 999'999'999, 0)), m_sql(new SqlText("HiveQL of the sample")),
-      m_run(makeButton("Run", Look::Primary)), m_planCard(new Card("Will read")),
-      m_scan(new ScanView),
-      m_result(new ResultCard("Result", m_running, workspace->warehouse().storage()))
+    : TableTab(workspace), m_planning(new Task(this)), m_formCard(new Card("Sample")),
+      m_saved(new SavedSamplesButton([this] { return request().form; })),
+      m_method(new MethodEditor), m_join(new JoinEditor(workspace)),
+      m_explanation(Label::paragraph()), m_conditions(new ConditionList), m_show(new ShowEditor),
+      m_support(makeButton({}, Look::Link)), m_sql(new SqlText("HiveQL of the sample")),
+      m_copied(Label::paragraph()), m_planCard(new Card("Will read")), m_scan(new ScanView),
+      m_result(new SampleResult(workspace->warehouse().storage()))
 {
-    QPushButton* copy = makeButton("Copy");
-    QPushButton* open = makeButton("Open in SQL");
-    m_run->setShortcut(Qt::CTRL | Qt::Key_Return);
-    m_run->setToolTip("Ctrl+Enter");
-    setFocusProxy(m_run);
-    m_actions = makeRow({m_run, copy, open, nullptr});
     m_formCard->setFixedWidth(fontMetrics().horizontalAdvance('0') * 44 + 30);
+    m_formCard->header()->addWidget(m_saved);
     m_formCard->body()->addWidget(makeScrolling(makeFields()), 1);
-    m_formCard->body()->addWidget(m_actions);
+    m_formCard->body()->addWidget(m_copied);
+    m_formCard->body()->addWidget(m_actions = makeActions());
     m_planCard->body()->addWidget(m_scan);
 
     auto* right = new QWidget;
@@ -62,104 +43,144 @@ SampleTab::SampleTab(Workspace* workspace)
     makeColumn(content())->addWidget(row);
 
     connect(m_method, &MethodEditor::changed, this, &SampleTab::formChanged);
+    connect(m_join, &JoinEditor::changed, this, &SampleTab::formChanged);
     connect(m_conditions, &ConditionList::changed, this, &SampleTab::formChanged);
-    connect(m_columns, &ColumnPicker::changed, this, &SampleTab::formChanged);
-    connect(m_order, &QComboBox::currentIndexChanged, this, &SampleTab::formChanged);
-    connect(m_direction, &QComboBox::currentIndexChanged, this, &SampleTab::formChanged);
-    connect(m_limit, &QSpinBox::valueChanged, this, &SampleTab::formChanged);
-    connect(m_run, &QPushButton::clicked, this, &SampleTab::run);
-    connect(copy, &QPushButton::clicked, this,
-            [this] { QApplication::clipboard()->setText(m_sql->toPlainText()); });
-    connect(open, &QPushButton::clicked, this,
-            [this] { Q_EMIT sqlRequested(m_sql->toPlainText()); });
+    connect(m_show, &ShowEditor::changed, this, &SampleTab::formChanged);
+    connect(m_saved, &SavedSamplesButton::chosen, this, &SampleTab::setForm);
+    connect(m_support, &QPushButton::clicked, this, [this] {
+        m_showsSupport = !m_showsSupport;
+        formChanged();
+    });
+    connect(m_result, &SampleResult::alternativeChosen, this, [this](const SampleForm& form) {
+        setForm(form);
+        run();
+    });
 }
 
 QWidget* SampleTab::makeFields()
 {
-    m_limit->setSpecialValueText("no limit");
-    m_limit->setFixedWidth(92);
-    m_order->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    m_direction->setFixedWidth(m_direction->sizeHint().width());
     m_sql->setReadOnly(true);
-    m_sql->setMinimumHeight(90);
+    m_sql->setMinimumHeight(80);
     m_sql->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
 
     auto* page = new QWidget;
     QVBoxLayout* column = makeColumn(page, 4);
-    const auto addSection = [column](const QString& title, QWidget* widget, int stretch = 0) {
-        column->addSpacing(5);
-        column->addWidget(Label::heading(title));
+    const auto addSection = [column](QWidget* title, QWidget* widget, int stretch = 0) {
+        column->addSpacing(column->isEmpty() ? 0 : 4);
+        column->addWidget(title);
         column->addWidget(widget, stretch);
     };
-    addSection("Method", m_method);
+    addSection(Label::heading("Method"), m_method);
+    column->addWidget(m_join);
     column->addWidget(m_explanation);
-    addSection("Where", m_conditions);
-    addSection("Show", makeRow({m_columns, nullptr}));
-    addSection("Order and limit", makeRow({m_order, m_direction, m_limit}));
-    addSection("HiveQL", m_sql, 1);
+    addSection(Label::heading("Where"), m_conditions);
+    addSection(Label::heading("Show"), m_show);
+    addSection(makeRow({Label::heading("HiveQL"), nullptr, m_support}), m_sql, 1);
     return page;
+}
+
+QWidget* SampleTab::makeActions()
+{
+    QPushButton* start = makeButton("Run", Look::Primary);
+    QPushButton* copy = makeButton("Copy");
+    QPushButton* dialects = makeButton("Copy as", Look::Menu);
+    QPushButton* open = makeButton("Open in SQL");
+    start->setShortcut(Qt::CTRL | Qt::Key_Return);
+    start->setToolTip("Ctrl+Enter");
+    setFocusProxy(start);
+    dialects->setMenu(new QMenu(dialects));
+    for (const auto& [name, engine] :
+         {std::pair("Hive", Engine::Hive), std::pair("Spark", Engine::Spark),
+          std::pair("Trino", Engine::Trino)})
+        dialects->menu()->addAction(name, this, [this, engine] { copyAs(engine); });
+
+    connect(start, &QPushButton::clicked, this, &SampleTab::run);
+    connect(copy, &QPushButton::clicked, this,
+            [this] { QApplication::clipboard()->setText(m_sql->toPlainText()); });
+    connect(open, &QPushButton::clicked, this,
+            [this] { Q_EMIT sqlRequested(m_sql->toPlainText()); });
+    return makeRow({start, copy, dialects, open, nullptr});
 }
 
 void SampleTab::showTable()
 {
-    const SnapshotPtr previous = std::exchange(m_formTable, nullptr);
-    const TableDefinition& definition = *table()->definition;
-    m_conditions->setTable(table());
-    if (!previous || previous->folder != table()->folder || *previous->definition != definition) {
-        const std::vector<std::string> columns = columnNames(definition.allColumns());
-        m_formCard->setTitle("Sample " + qs(table()->name.text()));
-        m_method->setTable(definition);
-        m_conditions->clear();
-        m_columns->setPicked({});
-        m_columns->setColumns(columns);
-        m_order->clear();
-        m_order->addItems(QStringList("as drawn") + qs(columns));
-        m_limit->setValue(0);
-        m_running->abandon();
-        m_sqlOfResult.clear();
-        m_result->setTitle("Result");
-        m_result->showNothing("Press Run to draw the sample.");
+    const SnapshotPtr previous = std::exchange(m_formTable, table());
+    if (previous && previous->folder == table()->folder &&
+        *previous->definition == *table()->definition) {
+        formChanged();
+        return;
     }
-    m_formTable = table();
+    m_formCard->setTitle("Sample " + qs(table()->name.text()));
+    m_saved->setTable(*table());
+    m_result->clear("Press Run to draw the sample.");
+    {
+        const QScopedValueRollback filling(m_filling, true);
+        m_method->setTable(*table());
+    }
+    setForm(m_method->form());
+}
+
+SampleRequest SampleTab::tables() const
+{
+    SampleRequest request{m_method->form(), m_formTable};
+    if (request.form.method == SampleForm::Method::Bucket)
+        request.form.join = m_join->join();
+    if (request.form.join)
+        request.joined = workspace()->stateOf(request.form.join->table).snapshot;
+    return request;
+}
+
+SampleRequest SampleTab::request() const
+{
+    SampleRequest request = tables();
+    request.form.conditions = m_conditions->conditions();
+    m_show->fill(request.form);
+    return request;
+}
+
+void SampleTab::setForm(const SampleForm& form)
+{
+    {
+        const QScopedValueRollback filling(m_filling, true);
+        m_method->setForm(form);
+        m_join->setJoin(form.join);
+        m_conditions->setConditions({});
+        offerColumns();
+        m_conditions->setConditions(form.conditions);
+        m_show->setForm(form);
+    }
     formChanged();
 }
 
-SampleForm SampleTab::form() const
+void SampleTab::offerColumns()
 {
-    SampleForm form = m_method->form();
-    form.columns = m_columns->picked();
-    form.conditions = m_conditions->conditions();
-    if (m_order->currentIndex() > 0)
-        form.order = {m_order->currentText().toStdString(), m_direction->currentIndex() == 1};
-    if (m_limit->value() > 0)
-        form.limit = m_limit->value();
-    return form;
+    const QScopedValueRollback filling(m_filling, true);
+    const SampleRequest sources = tables();
+    m_join->setVisible(sources.form.method == SampleForm::Method::Bucket);
+    m_join->setKey(qs(sources.form.key).value(0).toStdString());
+    m_conditions->setTables(workspace()->warehouse(), sources);
+    m_show->setColumns(sources.columns());
 }
 
 void SampleTab::formChanged()
 {
-    if (!m_formTable)
+    if (!m_formTable || m_filling)
         return;
-    const SampleForm sample = form();
-    const auto statements = sampleStatements(sample, m_formTable->name, *m_formTable->definition);
-    m_statements = statements.ValueOr(std::vector<sql::Statement>());
-    QStringList lines;
-    for (const sql::Statement& statement : m_statements)
-        lines << qs(sql::print(statement)) + ';';
-    m_sql->setPlainText(lines.join('\n'));
-    m_explanation->setText(qs(explainSample(sample, *m_formTable->definition)));
-    m_direction->setEnabled(sample.order.has_value());
-    m_actions->setEnabled(statements.ok());
-    if (!m_sqlOfResult.isEmpty()) {
-        const bool stale = m_sqlOfResult != m_sql->toPlainText();
-        m_result->message()->say(
-            stale ? "These rows are from before the form changed. Run again to renew them." : "",
-            Label::Tone::Warning);
-    }
-    if (statements.ok())
+    offerColumns();
+    const SampleRequest wanted = request();
+    const Result<SampleQueries> queries = SampleQueries::of(wanted);
+    m_queries = queries.ok() ? std::optional(*queries) : std::nullopt;
+    m_sql->setPlainText(m_queries ? qs(m_queries->script(m_showsSupport)) : "");
+    m_support->setText(m_showsSupport ? "Hide supporting queries" : "Show supporting queries");
+    m_support->setVisible(wanted.form.summary || wanted.form.limit);
+    m_explanation->setText(qs(explainSample(wanted)));
+    m_copied->say({});
+    m_actions->setEnabled(queries.ok());
+    m_result->setCurrentScript(m_queries ? m_queries->script() : "");
+    if (queries.ok())
         plan();
     else
-        refuse(statements.status());
+        refuse(queries.status());
 }
 
 void SampleTab::refuse(const Status& status)
@@ -171,37 +192,42 @@ void SampleTab::refuse(const Status& status)
 
 void SampleTab::plan()
 {
-    m_planning->start([warehouse = workspace()->warehouse(), statements = m_statements](
-                          const Job& job) { return planLast(warehouse, statements, job); },
+    m_planning->start([warehouse = workspace()->warehouse(), queries = *m_queries](
+                          const Job& job) { return planSample(warehouse, queries, job); },
                       [this](const Result<QueryPlan>& plan) {
                           if (!plan.ok()) {
                               refuse(plan.status());
                               return;
                           }
                           const ScanPlan& scan = plan->scans.front();
-                          m_planCard->setTitle("Will read " + ScanView::files(scan),
-                                               ScanView::bytes(scan));
+                          QString remark = ScanView::bytes(scan);
+                          if (const ScanPlan& other = plan->scans.back(); &other != &scan)
+                              remark += " · and " + ScanView::files(other) + " of " +
+                                        qs(other.table->name.table);
+                          m_planCard->setTitle("Will read " + ScanView::files(scan), remark);
                           m_scan->setScan(scan);
                       });
 }
 
 void SampleTab::run()
 {
-    m_sqlOfResult.clear();
-    m_result->setTitle("Result");
-    m_result->showNothing({});
-    m_running->start(running(workspace()->warehouse(), m_statements),
-                     [this, sql = m_sql->toPlainText()](const Result<StatementResult>& result) {
-                         if (!result.ok()) {
-                             m_result->showFailure(result.status());
-                             return;
-                         }
-                         m_sqlOfResult = sql;
-                         m_result->setTitle("Result", summarize(*result));
-                         m_result->showResult(*result, qs(m_formTable->name.table) + "_sample");
-                         if (sql != m_sql->toPlainText())
-                             formChanged();
-                     });
+    if (m_queries)
+        m_result->run(workspace()->warehouse(), *m_queries);
+}
+
+void SampleTab::copyAs(Engine engine)
+{
+    const Result<Translation> translation = translateSample(*m_queries, engine);
+    if (!translation.ok()) {
+        m_copied->say("Nothing was copied. " + qs(translation.status().message()),
+                      Label::Tone::Error);
+        return;
+    }
+    QApplication::clipboard()->setText(qs(translation->sql));
+    if (translation->caveat.empty())
+        m_copied->say("Copied. It takes the same rows there.", Label::Tone::Good);
+    else
+        m_copied->say("Copied. " + qs(translation->caveat), Label::Tone::Warning);
 }
 
 } // namespace bucketscope::ui

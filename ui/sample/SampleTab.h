@@ -1,24 +1,24 @@
 #pragma once
 
-#include "core/analysis/SampleForm.h"
+#include "core/analysis/sample/Dialects.h"
 #include "ui/shell/TableTab.h"
 
-class QComboBox;
 class QPushButton;
-class QSpinBox;
 
 namespace bucketscope::ui {
 
 class Card;
-class ColumnPicker;
 class ConditionList;
+class JoinEditor;
 class MethodEditor;
-class ResultCard;
+class SampleResult;
+class SavedSamplesButton;
 class ScanView;
+class ShowEditor;
 class SqlText;
 class Task;
 
-/// A form for a sample, with its HiveQL, the files that it will read, and its rows.
+/// A form for a sample, with its HiveQL, the files that it will read, and its result.
 class SampleTab : public TableTab {
     Q_OBJECT
 
@@ -30,33 +30,39 @@ Q_SIGNALS:
 
 private:
     QWidget* makeFields();
+    QWidget* makeActions();
     void showTable() override;
-    SampleForm form() const;
+    /// The tables that the method and the join name, and only that much of the form.
+    SampleRequest tables() const;
+    SampleRequest request() const;
+    void setForm(const SampleForm& form);
+    void offerColumns();
     void formChanged();
     void plan();
     void refuse(const Status& status);
     void run();
+    void copyAs(Engine engine);
 
     Task* m_planning;
-    Task* m_running;
     Card* m_formCard;
+    SavedSamplesButton* m_saved;
     MethodEditor* m_method;
+    JoinEditor* m_join;
     Label* m_explanation;
     ConditionList* m_conditions;
-    ColumnPicker* m_columns;
-    QComboBox* m_order;
-    QComboBox* m_direction;
-    QSpinBox* m_limit;
+    ShowEditor* m_show;
+    QPushButton* m_support;
     SqlText* m_sql;
-    QPushButton* m_run;
+    Label* m_copied;
     QWidget* m_actions = nullptr;
     Card* m_planCard;
     ScanView* m_scan;
-    ResultCard* m_result;
+    SampleResult* m_result;
 
     SnapshotPtr m_formTable;
-    std::vector<sql::Statement> m_statements; ///< Empty while the form has a mistake.
-    QString m_sqlOfResult;
+    bool m_filling = false; ///< The editors are being set, so their signals mean nothing yet.
+    bool m_showsSupport = false;
+    std::optional<SampleQueries> m_queries; ///< None while the form has a mistake.
 };
 
 } // namespace bucketscope::ui

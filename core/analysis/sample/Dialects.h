@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/analysis/sample/SampleQueries.h"
+
+namespace bucketscope {
+
+enum class Engine { Hive, Spark, Trino };
+
+struct Translation {
+    std::string sql; ///< With the caveat as a comment on top.
+    /// How that engine's rows will differ from ours. Empty when they are the same.
+    std::string caveat;
+};
+
+/// A query that means in `engine` what the sample means here. Fails when there is none.
+Result<Translation> translateSample(const SampleQueries& queries, Engine engine);
+
+} // namespace bucketscope

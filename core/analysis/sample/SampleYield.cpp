@@ -1,0 +1,133 @@
+#include "core/analysis/sample/SampleYield.h"
+
+#include "core/base/Text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bucketscope {
+
+using Method = SampleForm::Method;
+
+namespace {
+
+/// The partitions that a sample is drawn from.
+struct Source {
+    std::optional<int64_t> rows = 0;
+    int64_t files = 0;
+    int64_t bytes = 0;
+};
+
+Source sourceOf(const SampleRequest& request, const ScanPlan& scan)
+{
+    Source source;
+    // The request's snapshot may have counts that the plan's fresh one lacks.
+    const bool isSame = request.table->files.size() == scan.files.size() &&
+                        request.table->bytes() == scan.table->bytes();
+    for (size_t i = 0; i < scan.files.size(); ++i) {
+        const DataFile& file = (isSame ? request.table : scan.table)->files[i];
+        if (scan.files[i].verdict == Verdict::OtherPartition)
+            continue;
+        source.rows =
+            source.rows && file.rows ? std::optional(*source.rows + *file.rows) : std::nullopt;
+        ++source.files;
+        source.bytes += file.bytes;
+    }
+    return source;
+}
+
+/// None where it depends on counts that we lack.
+std::optional<double> shareAsked(const SampleForm& form, const Source& source)
+{
+    const auto amountOver = [&](int64_t whole) {
+        return std::min(1.0, static_cast<double>(form.amount) / std::max<int64_t>(whole, 1));
+    };
+    switch (form.method) {
+    case Method::Bucket:
+        return 1.0 / form.outOf;
+    case Method::Bytes:
+        return amountOver(source.bytes);
+    case Method::FirstRows:
+    case Method::RandomRows:
+        return source.rows ? std::optional(amountOver(*source.rows)) : std::nullopt;
+    case Method::StratifiedRows:
+        return std::nullopt;
+    default:
+        return form.percent / 100;
+    }
+}
+
+std::string wish(const SampleForm& form)
+{
+    switch (form.method) {
+    case Method::Bucket:
+        return fmt::format("1 in {} keys", formatCount(form.outOf));
+    case Method::Bytes:
+        return formatBytes(form.amount);
+    case Method::FirstRows:
+    case Method::RandomRows:
+        return counted(form.amount, "row");
+    case Method::StratifiedRows:
+        return counted(form.amount, "row") + " a group";
+    default:
+        return fmt::format("{}%{}", form.percent, form.isStratified() ? " of each group" : "");
+    }
+}
+
+std::string describeAsked(const SampleForm& form, const Source& source, std::optional<double> share)
+{
+    std::vector<std::string> parts;
+    if (source.rows && share) {
+        parts.push_back(fmt::format("{} of {}", formatCount(std::llround(*share * *source.rows)),
+                                    counted(*source.rows, "row")));
+    } else if (source.rows) {
+        parts.push_back("from " + counted(*source.rows, "row"));
+    }
+    // To give every row its chance, a random sample looks at them all.
+    const double read = form.isRandom() ? 1 : share.value_or(1);
+    const auto files = static_cast<int64_t>(std::ceil(read * source.files - 1e-9));
+    parts.push_back(fmt::format("{} of {}", formatCount(files), counted(source.files, "file")));
+    parts.push_back(fmt::format("{} of {}", formatBytes(std::llround(read * source.bytes)),
+                                formatBytes(source.bytes)));
+    return fmt::format("Asked for {}: {}", wish(form), joined(parts, " · "));
+}
+
+std::string_view whyApart(const SampleForm& form)
+{
+    if (form.method == Method::Bucket)
+        return "A bucket sample takes whole keys, and these have far more or fewer rows than most.";
+    if (form.method == Method::FirstRows)
+        return "With whole blocks, every split gives that many rows.";
+    return form.wholeBlocks
+               ? "A block sample runs on to the end of the block or file that reaches its size."
+               : "A block sample counts bytes, not rows, and each partition gives at least a row.";
+}
+
+} // namespace
+
+SampleYield yieldOf(const SampleRequest& request, const ScanPlan& scan, int64_t rows)
+{
+    const SampleForm& form = request.form;
+    const Source source = sourceOf(request, scan);
+    const std::optional<double> share = shareAsked(form, source);
+    SampleYield yield{describeAsked(form, source, share),
+                      fmt::format("Got {}{} · {} · {}", counted(rows, "row"),
+                                  request.isFiltered() ? " matching" : "",
+                                  counted(scan.filesRead(), "file"),
+                                  formatBytes(scan.bytesRead()))};
+    if (form.isRandom() || form.join || !share || !source.rows)
+        return yield;
+    const double wanted = *share * *source.rows;
+    const double slack = wanted / 4 + 1;
+    if (rows <= wanted + slack && (rows >= wanted - slack || request.isFiltered()))
+        return yield;
+    yield.why = whyApart(form);
+    yield.alternative = form;
+    // An exact number would be drawn from the rows that match, and so be a larger share.
+    yield.alternative->method = request.isFiltered() ? Method::RandomPercent : Method::RandomRows;
+    yield.alternative->percent = *share * 100;
+    yield.alternative->amount = std::max<int64_t>(1, std::llround(wanted));
+    return yield;
+}
+
+} // namespace bucketscope
