@@ -12,7 +12,9 @@ int main(int argc, char** argv)
 
     QCommandLineParser parser;
     parser.setApplicationDescription("Explores partitioned and bucketed tables.");
-    parser.addPositionalArgument("PATH", "A warehouse folder, a CSV file or a HiveQL script.",
+    parser.addPositionalArgument("PATH",
+                                 "A warehouse, database, table, partition or data file, a CSV file "
+                                 "to import, or a HiveQL script.",
                                  "[PATH]");
     parser.addHelpOption();
     parser.addVersionOption();

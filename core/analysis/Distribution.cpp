@@ -12,11 +12,14 @@ void Amount::add(const DataFile& file)
     rows += file.rows.value_or(0);
     bytes += file.bytes;
     ++files;
+    damaged += file.problem.empty() ? 0 : 1;
 }
 
 std::string Amount::text(Measure measure) const
 {
-    return measure == Measure::Rows ? counted(rows, "row") : formatBytes(bytes);
+    if (measure == Measure::Bytes)
+        return formatBytes(bytes);
+    return (damaged > 0 ? "at least " : "") + counted(rows, "row");
 }
 
 Amount amountOf(const TableSnapshot& table, const TablePart& part)

@@ -11,10 +11,11 @@ struct Amount {
     int64_t rows = 0;
     int64_t bytes = 0;
     int64_t files = 0;
+    int64_t damaged = 0; ///< Of those files.
 
     void add(const DataFile& file);
     int64_t of(Measure measure) const { return measure == Measure::Rows ? rows : bytes; }
-    /// "4,310 rows" or "28.4 MB"
+    /// "4,310 rows", "at least 4,310 rows" or "28.4 MB"
     std::string text(Measure measure) const;
 };
 

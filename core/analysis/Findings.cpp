@@ -132,7 +132,7 @@ std::vector<Finding> findingsOf(const Distribution& distribution)
             add(findEmptyBuckets(distribution));
         }
         add(findStrayFiles(distribution));
-    } else {
+    } else if (distribution.table().origin != TableSnapshot::Origin::Files) {
         add(Finding{Kind::NotBucketed, Severity::Note, "Not bucketed",
                     "A bucket sample or a join cannot skip any of these files by key. To change "
                     "that, copy the rows into a table with CLUSTERED BY."});
@@ -141,15 +141,15 @@ std::vector<Finding> findingsOf(const Distribution& distribution)
     return findings;
 }
 
-std::string explainTopKey(const Distribution& distribution, int bucket, int64_t keyRows)
+const DataFile* fileNamedBy(const TableSnapshot& table, std::string_view detail)
 {
-    const double even = distribution.evenShare(Measure::Rows);
-    if (!isOverfull(distribution.shares()[bucket].rows, even, distribution.shares().size()))
-        return {};
-    if (keyRows < even)
-        return "No one key overfills this bucket, so another number of buckets may even it out.";
-    return fmt::format("One key holds {} of the table. More buckets will not split it.",
-                       formatShare(keyRows, distribution.total().rows));
+    const auto beginsWith = [detail](const std::string& name) {
+        return detail.starts_with(name) && detail.find_first_of(" :", name.size()) == name.size();
+    };
+    const auto found = std::ranges::find_if(table.files, [&](const DataFile& file) {
+        return beginsWith(file.path) || beginsWith(file.location);
+    });
+    return found == table.files.end() ? nullptr : &*found;
 }
 
 } // namespace bucketscope

@@ -60,8 +60,7 @@ std::vector<Finding> fileFindings(const TableSnapshot& table);
 /// What the counts of rows and bytes alone show.
 std::vector<Finding> findingsOf(const Distribution& distribution);
 
-/// What the commonest key of an overfull bucket, with `keyRows` rows, means for the remedy.
-/// Empty for any other bucket.
-std::string explainTopKey(const Distribution& distribution, int bucket, int64_t keyRows);
+/// The file with which one of a finding's details begins, if any.
+const DataFile* fileNamedBy(const TableSnapshot& table, std::string_view detail);
 
 } // namespace bucketscope

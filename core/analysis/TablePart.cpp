@@ -32,20 +32,14 @@ sql::Select selectFrom(const TableSnapshot& table, const TablePart& part)
     return select;
 }
 
-std::string_view formatTitle(FileFormat format)
+std::string describeFiles(const TableDefinition& table)
 {
-    switch (format) {
-    case FileFormat::Parquet:
-        return "Parquet";
-    case FileFormat::Orc:
-        return "ORC";
-    case FileFormat::Text:
-        return "Text";
-    case FileFormat::OpenCsv:
-    case FileFormat::Csv:
-        break;
-    }
-    return "CSV";
+    std::vector<std::string> facts = {std::string(formatTitle(table.format))};
+    if (table.external)
+        facts.emplace_back("external");
+    if (!table.partitionColumns.empty())
+        facts.push_back("partitioned by " + joined(columnNames(table.partitionColumns), ", "));
+    return joined(facts, " · ");
 }
 
 } // namespace
@@ -66,24 +60,65 @@ bool TablePart::contains(const TableSnapshot& table, const DataFile& candidate) 
            (path.starts_with(folder) && path[folder.size()] == '/');
 }
 
+std::string withoutUuid(std::string path)
+{
+    constexpr std::string_view prefix = "part-00000";
+    constexpr std::string_view shape = "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+    const size_t name = path.rfind('/') + 1;
+    const size_t at = name + prefix.size();
+    const auto fits = [](char wanted, char c) { return (wanted == '-') == (c == '-'); };
+    if (path.size() > at + shape.size() && path.substr(name).starts_with("part-") &&
+        std::ranges::equal(shape, path.substr(at, shape.size()), fits))
+        path.replace(at, shape.size(), "…");
+    return path;
+}
+
 std::string describe(const TableSnapshot& table, const TablePart& part)
 {
+    const bool inBucket = part.bucket && table.definition->isBucketed();
     if (!part.file.empty())
-        return part.bucket ? fmt::format("{} (bucket {})", part.file, *part.bucket + 1) : part.file;
+        return withoutUuid(part.file) +
+               (inBucket ? fmt::format(" (bucket {})", *part.bucket + 1) : "");
     if (!part.bucket)
         return part.folder.empty() ? "the whole table" : part.folder;
-    return fmt::format("bucket {} ({}){}{}", *part.bucket + 1,
-                       dataFileName(*table.definition, *part.bucket, 0),
+    // Spark's names are long, and only their end tells the bucket.
+    const std::string name = table.definition->hash == HashScheme::Spark
+                                 ? fmt::format("…_{:05}", *part.bucket)
+                                 : dataFileName(*table.definition, *part.bucket, 0);
+    return fmt::format("bucket {} ({}){}{}", *part.bucket + 1, name,
                        part.folder.empty() ? "" : " of ", part.folder);
+}
+
+std::string_view formatTitle(FileFormat format)
+{
+    switch (format) {
+    case FileFormat::Parquet:
+        return "Parquet";
+    case FileFormat::Orc:
+        return "ORC";
+    case FileFormat::Text:
+        return "Text";
+    case FileFormat::OpenCsv:
+    case FileFormat::Csv:
+        break;
+    }
+    return "CSV";
+}
+
+std::string describeLayout(const TableSnapshot& table)
+{
+    TableDefinition shown = *table.definition;
+    shown.external = shown.external && table.origin == TableSnapshot::Origin::Warehouse;
+    const bool isUnknown = table.origin == TableSnapshot::Origin::Files && !shown.isBucketed();
+    std::string text = isUnknown ? describeFiles(shown) : describeLayout(shown);
+    if (!table.part.empty())
+        text = fmt::format("Only {} · {}", table.part, text);
+    return table.origin == TableSnapshot::Origin::Ddl ? text + " · from your DDL" : text;
 }
 
 std::string describeLayout(const TableDefinition& table)
 {
-    std::vector<std::string> facts = {std::string(formatTitle(table.format))};
-    if (table.external)
-        facts.emplace_back("external");
-    if (!table.partitionColumns.empty())
-        facts.push_back("partitioned by " + joined(columnNames(table.partitionColumns), ", "));
+    std::vector<std::string> facts = {describeFiles(table)};
     if (!table.isBucketed()) {
         facts.emplace_back("not bucketed");
         return joined(facts, " · ");
@@ -139,22 +174,6 @@ sql::Query rowsQuery(const TableSnapshot& table, const TablePart& part,
     sql::Select select = selectFrom(table, part);
     select.items.push_back({Expr::star()});
     return {.body = std::move(select), .limit = limit};
-}
-
-sql::Query topKeysQuery(const TableSnapshot& table, const TablePart& part, int64_t limit)
-{
-    std::string countName = "row_count";
-    while (findColumn(table.definition->allColumns(), countName))
-        countName += '_';
-    sql::Select select = selectFrom(table, part);
-    std::vector<sql::OrderItem> order = {{Expr::name(countName), true}};
-    for (const std::string& column : table.definition->bucketColumns) {
-        select.items.push_back({Expr::name(column)});
-        select.groupBy.push_back(Expr::name(column));
-        order.push_back({Expr::name(column)});
-    }
-    select.items.push_back({Expr::call("count", {}), {countName}});
-    return {.body = std::move(select), .orderBy = std::move(order), .limit = limit};
 }
 
 } // namespace bucketscope

@@ -19,11 +19,18 @@ struct TablePart {
     bool operator==(const TablePart&) const = default;
 };
 
+/// `path` without the UUID in a name of Spark's, which hides the bucket number at its end.
+std::string withoutUuid(std::string path);
+
 /// "bucket 6 (000005_0) of month=2025-01"
 std::string describe(const TableSnapshot& table, const TablePart& part);
 
 /// "Parquet · partitioned by month · clustered by id into 16 buckets · hash hive1"
 std::string describeLayout(const TableDefinition& table);
+/// The same with where it comes from, and no word of buckets while nothing is known of them.
+std::string describeLayout(const TableSnapshot& table);
+/// "Parquet", "ORC", "Text" or "CSV"
+std::string_view formatTitle(FileFormat format);
 
 /// A partition's values without their column names: "2025 / 01".
 std::string partitionLabel(const Partition& partition);
@@ -36,8 +43,5 @@ std::vector<int> partitionsInOrder(const TableSnapshot& table);
 /// The rows that lie in those very files, whatever their keys hash to.
 sql::Query rowsQuery(const TableSnapshot& table, const TablePart& part,
                      std::optional<int64_t> limit = {});
-
-/// The commonest values of a bucketed table's key in `part`: the key's columns, then a count.
-sql::Query topKeysQuery(const TableSnapshot& table, const TablePart& part, int64_t limit);
 
 } // namespace bucketscope

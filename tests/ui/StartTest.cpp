@@ -35,7 +35,7 @@ private Q_SLOTS:
         Driver driver("");
         driver.window().openDemo();
         driver.settle();
-        VERIFY_CONTAINS(driver.text(), "Bucket 6 is skewed");
+        VERIFY_CONTAINS(driver.text(), "One key fills bucket 6");
         driver.clickInTree({"shop", "orders"});
         QVERIFY(!driver.text().contains("▲"));
         driver.clickInTree({"shop", "clicks"});

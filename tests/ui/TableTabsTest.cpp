@@ -23,7 +23,7 @@ private Q_SLOTS:
         driver.clickInTree({"default", "sales"});
         QCOMPARE(driver.find<QLabel>("Rows")->text(), "2,000");
         QCOMPARE(driver.find<QLabel>("Skew")->text(), "2.8×");
-        VERIFY_CONTAINS(driver.text(), "Bucket 2 is skewed");
+        VERIFY_CONTAINS(driver.text(), "One key fills bucket 2");
         QCOMPARE(driver.rows("Top keys"), QStringList({"5|1,200|85.7%", "1|200|14.3%"}));
         QTest::keyClick(driver.find<ui::ShareChart>(), Qt::Key_Right);
         driver.settle();

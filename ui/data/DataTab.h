@@ -6,10 +6,13 @@ class QPushButton;
 
 namespace bucketscope::ui {
 
+class FileCard;
+class ProfileView;
 class ResultCard;
+class Segments;
 class Task;
 
-/// The rows of the selection: the first at once, and all on request.
+/// The rows of the selection: the first at once, and all on request. Or their profile.
 class DataTab : public TableTab {
     Q_OBJECT
 
@@ -28,6 +31,9 @@ private:
     QPushButton* m_wholeTable;
     QPushButton* m_loadAll;
     ResultCard* m_result;
+    Segments* m_view;
+    ProfileView* m_profile;
+    FileCard* m_file;
 };
 
 } // namespace bucketscope::ui

@@ -1,14 +1,16 @@
 #include "ui/layout/LayoutTab.h"
 
-#include "core/analysis/Findings.h"
+#include "core/analysis/check/TableCheck.h"
 #include "core/base/Text.h"
+#include "ui/layout/FindingsCard.h"
+#include "ui/layout/HistogramView.h"
 #include "ui/layout/ShareChart.h"
 #include "ui/layout/TopKeysCard.h"
+#include "ui/layout/TreemapView.h"
 #include "ui/shell/Workspace.h"
 #include "ui/widgets/FileMap.h"
 #include "ui/widgets/Grid.h"
 
-#include <QGridLayout>
 #include <QHeaderView>
 
 #include <algorithm>
@@ -31,63 +33,81 @@ QString roleOf(const TableDefinition& table, const std::string& column)
     return roles.isEmpty() ? "" : roles.join(", ");
 }
 
-Label* titleOf(const Finding& finding)
-{
-    // The sign says what the colour says.
-    static constexpr std::array signs = {"✓ ", "● ", "▲ "};
-    static constexpr std::array tones = {Label::Tone::Good, Label::Tone::Plain,
-                                         Label::Tone::Warning};
-    const auto severity = static_cast<size_t>(finding.severity);
-    Label* title = Label::heading(signs[severity] + qs(finding.title));
-    title->setTone(tones[severity]);
-    return title;
-}
-
 } // namespace
 
 LayoutTab::LayoutTab(Workspace* workspace)
     : TableTab(workspace), m_title(Label::heading({}, 1.4)), m_facts(Label::elided()),
-      m_cards(new QGridLayout), m_chartCard(new Card("Shares")),
-      m_measure(new Segments({"Rows", "Bytes"})), m_chart(new ShareChart),
+      m_verdictText(Label::paragraph()), m_accept(makeButton("Use this layout", Look::Primary)),
+      m_chartCard(new Card("Shares")), m_measure(new Segments({"Rows", "Bytes"})),
+      m_chart(new ShareChart), m_findings(new FindingsCard(workspace)),
       m_mapCard(new Card("Files")), m_map(new FileMap(FileMap::Shading::Size)),
-      m_topKeys(new TopKeysCard(workspace)), m_columnsCard(new Card("Columns")),
+      m_treemapCard(new Card("Files")), m_treemap(new TreemapView),
+      m_topKeys(new TopKeysCard(workspace)), m_sizesCard(new Card("File sizes")),
+      m_sizes(new HistogramView("Histogram of file sizes")), m_columnsCard(new Card("Columns")),
       m_columns(new SmallGrid("Columns"))
 {
-    m_chartCard->header()->addWidget(m_measure);
-    m_chartCard->body()->addWidget(m_chart, 1);
-    setFocusProxy(m_chart);
-    m_mapCard->body()->addWidget(m_map, 1);
-    m_columns->horizontalHeader()->setStretchLastSection(true);
-    m_columnsCard->body()->addWidget(m_columns, 1);
-
     QVBoxLayout* column = makeColumn(content(), gap);
     m_facts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_facts->setIndent(8);
     m_title->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Preferred);
     column->addWidget(makeRow({m_title, m_facts}));
     column->addWidget(makeFigures());
-    column->addLayout(m_cards, 1);
-    m_cards->setSpacing(gap);
-    m_cards->addWidget(m_chartCard, 0, 0);
-    m_cards->addWidget(makeFindings(), 0, 1);
-    m_cards->addWidget(m_mapCard, 1, 0);
-    m_cards->addWidget(m_topKeys, 1, 1);
-    m_cards->addWidget(m_columnsCard, 1, 0);
-    for (int index = 0; index < m_cards->count(); ++index)
-        m_cards->itemAt(index)->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    m_cards->setColumnStretch(0, 64);
-    m_cards->setColumnStretch(1, 36);
-    m_cards->setRowStretch(0, 1);
-    m_cards->setRowStretch(1, 1);
+    column->addWidget(makeVerdict());
+    column->addLayout(makeCards(), 1);
+    setFocusProxy(m_chart);
 
     connect(m_measure, &Segments::changed, this, [this] {
         showMeasure();
         showSelection();
     });
+    connect(workspace, &Workspace::checkChanged, this, &LayoutTab::showCheck);
+    connect(m_accept, &QPushButton::clicked, this, &LayoutTab::detectedLayoutAccepted);
     connect(m_chart, &ShareChart::selected, workspace, &Workspace::selectPart);
     connect(m_map, &FileMap::selected, workspace, &Workspace::selectPart);
+    connect(m_treemap, &TreemapView::selected, workspace, &Workspace::selectPart);
     connect(m_chart, &ShareChart::activated, this, &LayoutTab::activate);
     connect(m_map, &FileMap::activated, this, &LayoutTab::activate);
+    connect(m_treemap, &TreemapView::activated, this, &LayoutTab::activate);
+    connect(m_findings, &FindingsCard::activated, this, &LayoutTab::activate);
+}
+
+QLayout* LayoutTab::makeCards()
+{
+    m_chartCard->header()->addWidget(m_measure);
+    m_chartCard->body()->addWidget(m_chart, 1);
+    m_mapCard->body()->addWidget(m_map, 1);
+    m_treemapCard->body()->addWidget(m_treemap, 1);
+    m_sizesCard->body()->addWidget(m_sizes, 1);
+    m_columns->horizontalHeader()->setStretchLastSection(true);
+    m_columnsCard->body()->addWidget(m_columns, 1);
+
+    auto* both = new QHBoxLayout;
+    both->setSpacing(gap);
+    using Stretched = std::initializer_list<std::pair<QWidget*, int>>;
+    const auto addColumn = [both](int width, Stretched cards) {
+        auto* column = new QVBoxLayout;
+        for (const auto& [card, height] : cards) {
+            card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+            column->addWidget(card, height);
+        }
+        both->addLayout(column, width);
+    };
+    addColumn(60, {{m_chartCard, 1}, {m_mapCard, 1}, {m_treemapCard, 1}, {m_columnsCard, 1}});
+    addColumn(40, {{m_findings, 3}, {m_topKeys, 2}, {m_sizesCard, 2}});
+    return both;
+}
+
+QWidget* LayoutTab::makeVerdict()
+{
+    m_verdict = new QFrame;
+    m_verdict->setObjectName("card");
+    auto* row = new QHBoxLayout(m_verdict);
+    row->setContentsMargins(13, 6, 8, 6);
+    row->addWidget(m_verdictText, 1);
+    row->addWidget(m_accept);
+    m_verdictText->setAccessibleName("Detected layout");
+    m_accept->setToolTip("Declares it, so that samples and joins may rely on the buckets");
+    return m_verdict;
 }
 
 QWidget* LayoutTab::makeFigures()
@@ -113,45 +133,72 @@ QWidget* LayoutTab::makeFigures()
     return row;
 }
 
-QWidget* LayoutTab::makeFindings()
-{
-    auto* card = new Card("Findings");
-    auto* page = new QWidget;
-    m_findings = makeColumn(page, 2);
-    card->body()->addWidget(makeScrolling(page), 1);
-    return card;
-}
-
 Measure LayoutTab::measure() const
 {
     return m_measure->current() == 0 && m_distribution->isCounted() ? Measure::Rows
                                                                     : Measure::Bytes;
 }
 
+void LayoutTab::showEvent(QShowEvent* event)
+{
+    TableTab::showEvent(event);
+    showCheck();
+}
+
+void LayoutTab::showCheck()
+{
+    if (!isVisible() || !table())
+        return;
+    if (m_drawn != workspace()->selectedState().drawn())
+        showTable();
+    else
+        m_findings->showFindings(*m_distribution);
+    showSelection();
+}
+
 void LayoutTab::showTable()
 {
-    m_distribution = std::make_shared<Distribution>(table());
-    m_files = std::make_shared<FileGrid>(table());
+    m_drawn = workspace()->selectedState().drawn();
+    m_distribution = std::make_shared<Distribution>(m_drawn);
+    m_files = std::make_shared<FileGrid>(m_drawn);
     m_title->setText(qs(table()->name.text()));
-    m_facts->setText(qs(describeLayout(*table()->definition)));
+    m_facts->setText(qs(describeLayout(*table())));
     m_measure->setEnabled(m_distribution->isCounted());
+    m_findings->showFindings(*m_distribution);
+    m_sizes->setHistogram(fileSizeHistogram(*m_drawn), "file");
     arrangeCards();
+    showVerdict();
     showMeasure();
-    showFindings();
     showColumns();
 }
 
-/// The columns take the place of whichever lower card would have nothing to show.
+/// The columns take the place of a map that would have nothing to show.
 void LayoutTab::arrangeCards()
 {
-    const bool mapped = !table()->definition->partitionColumns.empty() && !table()->files.empty() &&
-                        m_files->columnCount() > 1;
-    const bool keyed = table()->definition->isBucketed() && !table()->files.empty();
+    const bool keyed = m_drawn->definition->isBucketed() && !m_drawn->files.empty();
+    const bool mapped =
+        keyed && !m_drawn->definition->partitionColumns.empty() && m_files->columnCount() > 1;
+    const bool tiled = !keyed && m_drawn->files.size() > 1;
     m_mapCard->setVisible(mapped);
+    m_treemapCard->setVisible(tiled);
+    m_columnsCard->setVisible(!mapped && !tiled);
     m_topKeys->setVisible(keyed);
-    m_columnsCard->setVisible(!mapped || !keyed);
-    m_cards->removeWidget(m_columnsCard);
-    m_cards->addWidget(m_columnsCard, 1, mapped ? 1 : 0, 1, mapped || keyed ? 1 : 2);
+    m_sizesCard->setVisible(tiled);
+}
+
+/// What the rows say of the buckets, unless that is just what the definition says.
+void LayoutTab::showVerdict()
+{
+    static constexpr std::array leads = {"", "", "Detected, likely. ", "Detected, certain. "};
+    const auto check = workspace()->selectedState().check;
+    const bool differs = check && check->detected() && check->detected() != check->declared;
+    m_verdict->setVisible(differs || (check && table()->origin == TableSnapshot::Origin::Files));
+    m_accept->setVisible(differs && workspace()->warehouse().isBrowsed());
+    if (check) {
+        m_verdictText->say(leads[static_cast<size_t>(check->detection.confidence)] +
+                               qs(check->detection.explanation),
+                           Label::Tone::Plain);
+    }
 }
 
 void LayoutTab::showMeasure()
@@ -166,6 +213,11 @@ void LayoutTab::showMeasure()
                                                      : "Partitions × files",
                         "click a cell to see its rows");
     m_map->setGrid(m_files, measure());
+    m_treemapCard->setTitle(
+        QString(m_drawn->definition->partitionColumns.empty() ? "Files" : "Partitions and files") +
+            (measure() == Measure::Rows ? " by rows" : " by bytes"),
+        "double-click a tile to see its rows");
+    m_treemap->setTable(m_drawn, measure());
     showFigures();
 }
 
@@ -179,30 +231,18 @@ void LayoutTab::showFigures()
         formatCount(total.files), formatSkew(m_distribution->skew(measure()))};
     for (size_t index = 0; index < values.size(); ++index)
         m_figures[index].value->setText(qs(values[index]));
-}
-
-void LayoutTab::showFindings()
-{
-    while (const QLayoutItem* item = m_findings->takeAt(0)) {
-        delete item->widget();
-        delete item;
-    }
-    bool skewed = false;
-    for (const Finding& finding : findingsOf(*m_distribution)) {
-        m_findings->addWidget(titleOf(finding));
-        m_findings->addWidget(Label::paragraph(qs(finding.message), Label::Tone::Plain));
-        m_findings->addSpacing(8);
-        skewed |= finding.kind == Finding::Kind::Skew;
-    }
-    m_findings->addStretch();
-    m_figures.back().value->setTone(skewed ? Label::Tone::Warning : Label::Tone::Plain);
+    const bool isPartial = total.damaged > 0 && m_distribution->isCounted();
+    m_figures.front().caption->setText(isPartial ? "Rows (partial)" : "Rows");
+    m_figures.front().value->setTone(isPartial ? Label::Tone::Error : Label::Tone::Plain);
+    m_figures.back().value->setTone(m_findings->showsSkew() ? Label::Tone::Warning
+                                                            : Label::Tone::Plain);
 }
 
 void LayoutTab::showColumns()
 {
     if (m_columnsCard->isHidden())
         return;
-    const TableDefinition& definition = *table()->definition;
+    const TableDefinition& definition = *m_drawn->definition;
     QList<SmallGrid::Row> rows;
     for (const Column& column : definition.allColumns())
         rows << SmallGrid::Row{qs(column.name), qs(column.type.name()),
@@ -215,17 +255,17 @@ void LayoutTab::showSelection()
     const TablePart& part = workspace()->selectedPart();
     m_chart->setSelection(part);
     m_map->setSelection(part);
+    m_treemap->setSelection(part);
     if (!m_topKeys->isHidden()) {
         const int largest = m_distribution->largest(measure()).value_or(0);
-        m_topKeys->showBucket(m_distribution, m_distribution->shareOf(part).value_or(largest));
+        m_topKeys->showBucket(m_distribution->shareOf(part).value_or(largest));
     }
 }
 
 void LayoutTab::activate(const TablePart& part)
 {
-    // Selected while this tab is still in front, it would count keys that nobody sees.
-    Q_EMIT rowsRequested();
     workspace()->selectPart(part);
+    Q_EMIT rowsRequested();
 }
 
 } // namespace bucketscope::ui

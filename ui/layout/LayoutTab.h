@@ -5,17 +5,20 @@
 
 #include <array>
 
-class QGridLayout;
-class QVBoxLayout;
+class QFrame;
+class QPushButton;
 
 namespace bucketscope::ui {
 
 class Card;
 class FileMap;
+class FindingsCard;
+class HistogramView;
 class Segments;
 class ShareChart;
 class SmallGrid;
 class TopKeysCard;
+class TreemapView;
 
 /// How the selected table lies on disk: totals, shares, skew and findings.
 class LayoutTab : public TableTab {
@@ -27,6 +30,7 @@ public:
 Q_SIGNALS:
     /// The user wants to see the rows of the selection.
     void rowsRequested();
+    void detectedLayoutAccepted();
 
 private:
     struct Figure {
@@ -35,30 +39,42 @@ private:
     };
 
     QWidget* makeFigures();
-    QWidget* makeFindings();
+    QWidget* makeVerdict();
+    QLayout* makeCards();
     void showTable() override;
     void showSelection() override;
     void showMeasure();
     void showFigures();
-    void showFindings();
+    void showVerdict();
+    void showEvent(QShowEvent* event) override;
+    /// When a check has ended.
+    void showCheck();
     void showColumns();
     void arrangeCards();
     Measure measure() const;
     void activate(const TablePart& part);
 
+    /// With the detected layout, once there is one.
+    SnapshotPtr m_drawn;
     std::shared_ptr<const Distribution> m_distribution;
     std::shared_ptr<const FileGrid> m_files;
     Label* m_title;
     Label* m_facts;
     std::array<Figure, 5> m_figures;
-    QGridLayout* m_cards;
+    QFrame* m_verdict = nullptr;
+    Label* m_verdictText;
+    QPushButton* m_accept;
     Card* m_chartCard;
     Segments* m_measure;
     ShareChart* m_chart;
-    QVBoxLayout* m_findings = nullptr;
+    FindingsCard* m_findings;
     Card* m_mapCard;
     FileMap* m_map;
+    Card* m_treemapCard;
+    TreemapView* m_treemap;
     TopKeysCard* m_topKeys;
+    Card* m_sizesCard;
+    HistogramView* m_sizes;
     Card* m_columnsCard;
     SmallGrid* m_columns;
 };

@@ -6,6 +6,7 @@
 #include "ui/layout/LayoutTab.h"
 #include "ui/sample/SampleTab.h"
 #include "ui/shell/DemoWarehouse.h"
+#include "ui/shell/TableActions.h"
 #include "ui/shell/Workspace.h"
 #include "ui/sql/ScriptFile.h"
 #include "ui/sql/SqlEditor.h"
@@ -40,13 +41,19 @@ QString droppedPath(const QDropEvent* event)
     return urls.size() == 1 ? urls.front().toLocalFile() : QString();
 }
 
+bool isForImport(const QFileInfo& file)
+{
+    const QStringList suffixes = file.completeSuffix().toLower().split('.');
+    return suffixes.contains("csv") || suffixes.contains("tsv") || suffixes.contains("txt");
+}
+
 } // namespace
 
 MainWindow::MainWindow(StoragePtr storage)
     : m_workspace(new Workspace(std::move(storage), this)), m_opening(new Task(this)),
       m_tree(new TreePanel(m_workspace)), m_treeMenu(new TreeMenu(m_workspace, this)),
-      m_tabs(new QTabWidget), m_sql(new SqlTab(m_workspace)), m_bannerText(Label::paragraph()),
-      m_status(Label::elided())
+      m_tableActions(new TableActions(m_workspace, this)), m_tabs(new QTabWidget),
+      m_sql(new SqlTab(m_workspace)), m_bannerText(Label::paragraph()), m_status(Label::elided())
 {
     setWindowTitle("Bucketscope");
     setWindowIcon(QIcon(":/icons/bucketscope.svg"));
@@ -66,6 +73,7 @@ MainWindow::MainWindow(StoragePtr storage)
     connect(m_treeMenu, &TreeMenu::importRequested, this, &MainWindow::chooseImport);
     connect(m_treeMenu, &TreeMenu::sqlRequested, this, &MainWindow::showInSql);
     connect(m_treeMenu, &TreeMenu::finished, this, &MainWindow::announceSuccess);
+    connect(m_tableActions, &TableActions::finished, this, &MainWindow::announceSuccess);
     connect(m_workspace, &Workspace::failed, this, &MainWindow::announceFailure);
     connect(m_workspace, &Workspace::catalogChanged, this, [this] {
         if (!m_waitingImport.isEmpty() && !m_workspace->databases().empty())
@@ -88,6 +96,8 @@ void MainWindow::buildTabs()
     m_tabs->addTab(sample, "Sample");
     m_tabs->addTab(m_sql, "SQL");
     connect(layout, &LayoutTab::rowsRequested, this, [this] { goTo(Data); });
+    connect(layout, &LayoutTab::detectedLayoutAccepted, m_tableActions,
+            &TableActions::useDetectedLayout);
     connect(m_tree, &TreePanel::rowsRequested, this, [this] { m_tabs->setCurrentIndex(Data); });
     connect(sample, &SampleTab::sqlRequested, this, &MainWindow::showInSql);
 }
@@ -130,7 +140,8 @@ void MainWindow::buildStatusBar()
     statusBar()->addWidget(m_status, 1);
     for (const auto& [task, activity] :
          {std::pair(m_opening, "Opening"), std::pair(m_workspace->loading(), "Reading the table"),
-          std::pair(m_treeMenu->task(), "Changing the warehouse")}) {
+          std::pair(m_treeMenu->task(), "Changing the warehouse"),
+          std::pair(m_tableActions->task(), "Making the report")}) {
         auto* bar = new BusyBar(task, activity);
         statusBar()->addPermanentWidget(bar);
         bar->hide();
@@ -140,7 +151,7 @@ void MainWindow::buildStatusBar()
 void MainWindow::openLast()
 {
     const QString last = recentFolders().value(0);
-    if (QFileInfo(last).isDir())
+    if (QFileInfo::exists(last))
         openFolder(last);
     else
         openDemo();
@@ -149,6 +160,12 @@ void MainWindow::openLast()
 QStringList MainWindow::recentFolders()
 {
     return QSettings().value("recentFolders").toStringList();
+}
+
+QString MainWindow::ownWarehouse()
+{
+    const QString folder = QSettings().value("ownWarehouse").toString();
+    return QFileInfo(folder).isDir() ? folder : demoFolder();
 }
 
 void MainWindow::openDemo()
@@ -166,12 +183,14 @@ void MainWindow::openFolder(const QString& folder)
     m_opening->start(
         [storage = m_workspace->warehouse().storage(), path = folder.toStdString(),
          isDemo](const Job& job) {
-            return isDemo ? ui::openDemo(storage, path, job) : Warehouse::open(storage, path);
+            return isDemo ? ui::openDemo(storage, path, job)
+                          : Warehouse::openOrBrowse(storage, path, job);
         },
         [this, folder](const Result<Warehouse>& warehouse) {
             if (warehouse.ok())
-                adopt(*warehouse, folder);
-            else if (!warehouse.status().IsCancelled())
+                return adopt(*warehouse, folder);
+            m_waitingImport.clear();
+            if (!warehouse.status().IsCancelled())
                 announceFailure("Cannot open " + folder + ". " + qs(warehouse.status().message()));
         });
 }
@@ -183,7 +202,10 @@ void MainWindow::adopt(const Warehouse& warehouse, const QString& folder)
     m_workspace->setWarehouse(warehouse);
     m_workspace->refresh(isDemo ? TableName{"shop", "sales"} : TableName());
     m_status->setText(qs(warehouse.root()));
-    setWindowTitle((isDemo ? "Demo warehouse" : qs(baseName(warehouse.root()))) + " – Bucketscope");
+    setWindowTitle((isDemo ? "Demo warehouse" : qs(baseName(warehouse.root()))) +
+                   (warehouse.isBrowsed() ? " (read-only)" : "") + " – Bucketscope");
+    if (!warehouse.isBrowsed())
+        QSettings().setValue("ownWarehouse", folder);
     if (isDemo && m_sql->editor()->document()->isEmpty() &&
         m_sql->scriptFile()->caption().isEmpty())
         m_sql->editor()->setPlainText(demoScript("welcome"));
@@ -197,19 +219,19 @@ void MainWindow::adopt(const Warehouse& warehouse, const QString& folder)
 void MainWindow::openPath(const QString& path)
 {
     const QFileInfo info(path);
-    if (info.isDir()) {
+    const bool isScript = QStringList{"hql", "sql", "q"}.contains(info.suffix().toLower());
+    if (!info.exists()) {
+        announceFailure("There is no file or folder " + path + ". Choose Open folder to find one.");
+    } else if (info.isDir() || (!isScript && !isForImport(info))) {
         openFolder(QDir::cleanPath(info.absoluteFilePath()));
-    } else if (!info.exists()) {
-        announceFailure("There is no file or folder " + path +
-                        ". Choose Open warehouse to find one.");
-    } else if (QStringList{"hql", "sql", "q"}.contains(info.suffix().toLower())) {
+    } else if (isScript) {
         m_tabs->setCurrentIndex(Sql);
         m_sql->scriptFile()->openPath(info.absoluteFilePath());
+        if (!m_workspace->isOpen() && !m_opening->isBusy())
+            openLast();
     } else {
         importFile(path);
     }
-    if (info.isFile() && !m_workspace->isOpen() && !m_opening->isBusy())
-        openLast();
 }
 
 void MainWindow::chooseImport()
@@ -221,8 +243,17 @@ void MainWindow::chooseImport()
 
 void MainWindow::importFile(const QString& path)
 {
-    if (m_workspace->databases().empty())
+    const auto importLater = [this, path] {
         m_waitingImport = path;
+        if (!m_opening->isBusy() && !m_workspace->warehouse().checkWritable().ok())
+            openFolder(ownWarehouse());
+    };
+    if (m_workspace->warehouse().isBrowsed())
+        confirm(this, "This folder is open read-only.",
+                "Open your warehouse at " + ownWarehouse() + " and import the file there?",
+                "Open and import", importLater);
+    else if (m_workspace->databases().empty())
+        importLater();
     else
         openDialog(new ImportDialog(m_workspace, path, this));
 }

@@ -12,6 +12,7 @@ namespace bucketscope::ui {
 class JobDialog;
 class Label;
 class SqlTab;
+class TableActions;
 class Task;
 class TreeMenu;
 class TreePanel;
@@ -29,11 +30,12 @@ public:
 
     explicit MainWindow(StoragePtr storage = std::make_shared<Storage>());
 
-    /// The warehouse that was last open, or the demo.
+    /// What was last open, or the demo.
     void openLast();
+    /// A warehouse of ours, or else anyone's folder or file, read-only.
     void openFolder(const QString& folder);
     void openDemo();
-    /// A warehouse folder, a script, or a CSV file to import.
+    /// A script is loaded, a CSV file imported, and all else goes to openFolder().
     void openPath(const QString& path);
 
     Workspace* workspace() const { return m_workspace; }
@@ -46,9 +48,13 @@ protected:
 private:
     static QStringList recentFolders();
 
+    /// The last one that could be written to, or the demo.
+    static QString ownWarehouse();
+
     void buildTabs();
     void buildCentre();
     void buildFileMenu();
+    void buildToolBar(const QList<QAction*>& first);
     void buildViewMenu();
     void buildStatusBar();
     /// With the keyboard focus.
@@ -68,6 +74,7 @@ private:
     Task* m_opening;
     TreePanel* m_tree;
     TreeMenu* m_treeMenu;
+    TableActions* m_tableActions;
     QTabWidget* m_tabs;
     SqlTab* m_sql;
     QSplitter* m_splitter = nullptr;

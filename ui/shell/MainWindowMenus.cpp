@@ -1,4 +1,5 @@
 #include "ui/shell/MainWindow.h"
+#include "ui/shell/TableActions.h"
 #include "ui/shell/Workspace.h"
 #include "ui/sql/ScriptFile.h"
 #include "ui/sql/SqlTab.h"
@@ -55,9 +56,13 @@ void MainWindow::prepareApplication()
 void MainWindow::buildFileMenu()
 {
     QMenu* menu = menuBar()->addMenu("&File");
-    QAction* open = menu->addAction("&Open warehouse…", QKeySequence::Open, this, [this] {
-        choosePath(this, Choose::Folder, "Open a warehouse, or an empty folder for a new one", {},
-                   {}, [this](const QString& folder) { openFolder(folder); });
+    const auto open = [this](const QString& path) { openFolder(path); };
+    QAction* folder = menu->addAction("&Open folder…", QKeySequence::Open, this, [this, open] {
+        choosePath(this, Choose::Folder,
+                   "Open a table or warehouse, or an empty folder for a new one", {}, {}, open);
+    });
+    menu->addAction("Open &file…", this, [this, open] {
+        choosePath(this, Choose::FileToOpen, "Open a Parquet, ORC or text file", {}, {}, open);
     });
     QMenu* recent = menu->addMenu("Open &recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
@@ -69,9 +74,13 @@ void MainWindow::buildFileMenu()
         menu->addAction("New &database…", m_treeMenu, &TreeMenu::createDatabase)};
     for (QAction* change : changes) {
         change->setEnabled(false);
-        connect(m_workspace, &Workspace::catalogChanged, change,
-                [this, change] { change->setEnabled(!m_workspace->databases().empty()); });
+        connect(m_workspace, &Workspace::catalogChanged, change, [this, change] {
+            change->setEnabled(!m_workspace->databases().empty() &&
+                               !m_workspace->warehouse().isBrowsed());
+        });
     }
+    menu->addSeparator();
+    menu->addActions(m_tableActions->actions());
     menu->addSeparator();
     const auto addScriptAction = [&](const QString& caption, const QKeySequence& keys,
                                      void (ScriptFile::*act)()) {
@@ -85,17 +94,33 @@ void MainWindow::buildFileMenu()
     addScriptAction("Save script &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &ScriptFile::saveAs);
     menu->addSeparator();
     menu->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    buildToolBar({folder, changes[0], changes[1]});
+}
 
+void MainWindow::buildToolBar(const QList<QAction*>& first)
+{
     QToolBar* tools = addToolBar("Main");
     tools->setMovable(false);
-    tools->addActions({open, changes[0], changes[1]});
+    tools->addActions(first);
+    Label* note = Label::elided();
+    note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    note->setIndent(6);
+    QWidget* middle = makeRow({note});
+    middle->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    tools->addWidget(middle);
+    tools->addActions(m_tableActions->actions());
+    connect(m_workspace, &Workspace::warehouseChanged, note, [this, note] {
+        note->setText(m_workspace->warehouse().isBrowsed()
+                          ? "Read-only. To make tables, open an empty folder or the demo."
+                          : "");
+    });
 }
 
 void MainWindow::fillRecent(QMenu* menu)
 {
     menu->clear();
     for (const QString& folder : recentFolders())
-        menu->addAction(plainCaption(folder), this, [this, folder] { openPath(folder); });
+        menu->addAction(plainCaption(folder), this, [this, folder] { openFolder(folder); });
     if (menu->isEmpty())
         menu->addAction("None yet")->setEnabled(false);
 }

@@ -1,7 +1,11 @@
 #include "ui/shell/Workspace.h"
 
+#include "core/transfer/Inspection.h"
+#include "ui/shell/TableLoading.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Task.h"
+
+#include <QSettings>
 
 #include <algorithm>
 #include <ranges>
@@ -10,70 +14,73 @@ namespace bucketscope::ui {
 
 namespace {
 
-/// Rows in more bytes than this are counted only once their table is selected.
-constexpr int64_t quickCountBytes = 16 << 20;
-
-Result<SnapshotPtr> readTable(const Warehouse& warehouse, const TableName& name, bool count,
-                              const Job& job)
+QString ddlKey(const Warehouse& warehouse, const TableName& name)
 {
-    ARROW_ASSIGN_OR_RAISE(const OpenTable table, warehouse.openTable(name, job));
-    if (table.snapshot->rows())
-        return table.snapshot;
-    if (count)
-        return countRows(warehouse.storage(), table, job);
-    if (table.snapshot->bytes() > quickCountBytes)
-        return table.snapshot;
-    // One damaged file should not hide the listing. Selecting the table reports it.
-    return countRows(warehouse.storage(), table, job).ValueOr(table.snapshot);
-}
-
-/// Whether `fresh` tells anything that `known` does not.
-bool isNews(const TableSnapshot& known, const TableSnapshot& fresh)
-{
-    const auto isKnown = [](const DataFile& old, const DataFile& file) {
-        return old.location == file.location && old.bytes == file.bytes &&
-               old.modified == file.modified && (old.rows || !file.rows);
-    };
-    return known.generation != fresh.generation || *known.definition != *fresh.definition ||
-           !std::ranges::equal(known.partitions, fresh.partitions, {}, &Partition::path,
-                               &Partition::path) ||
-           !std::ranges::equal(known.files, fresh.files, isKnown);
+    return "ddl/" + QString::fromLatin1(
+                        QByteArray::fromStdString(warehouse.pathOf(name)).toPercentEncoding());
 }
 
 } // namespace
 
+SnapshotPtr TableState::drawn() const
+{
+    return check ? check->table : snapshot;
+}
+
 Workspace::Workspace(StoragePtr storage, QObject* parent)
     : QObject(parent), m_warehouse(std::move(storage)), m_listing(new Task(this)),
-      m_loading(new Task(this)), m_surveying(new Task(this))
+      m_loading(new Task(this)), m_checking(new Task(this)), m_surveying(new Task(this))
 {
 }
 
 void Workspace::setWarehouse(Warehouse warehouse)
 {
     m_warehouse = std::move(warehouse);
+    if (m_warehouse.isBrowsed()) {
+        // Its catalog is in memory.
+        const Catalog catalog = readCatalog(m_warehouse).ValueOr(Catalog());
+        for (const TableName& name : catalog.tables)
+            applyDdl(name);
+    }
     adopt({}, {});
     Q_EMIT warehouseChanged();
 }
 
+QString Workspace::ddlOf(const TableName& name) const
+{
+    return m_warehouse.isBrowsed() ? QSettings().value(ddlKey(m_warehouse, name)).toString()
+                                   : QString();
+}
+
+void Workspace::applyDdl(const TableName& name)
+{
+    const auto definition = definitionFromDdl(ddlOf(name).toStdString());
+    m_warehouse.declare(name,
+                        definition.ok() ? std::make_shared<TableDefinition>(*definition) : nullptr);
+}
+
+void Workspace::setDdl(const TableName& name, const QString& ddl)
+{
+    if (ddl.isEmpty())
+        QSettings().remove(ddlKey(m_warehouse, name));
+    else
+        QSettings().setValue(ddlKey(m_warehouse, name), ddl);
+    applyDdl(name);
+    m_checking->abandon();
+    m_loading->abandon();
+    Q_EMIT warehouseChanged();
+    refresh(name);
+}
+
 void Workspace::refresh(const TableName& wanted)
 {
-    m_listing->start(
-        [warehouse = m_warehouse](const Job&) -> Result<Catalog> {
-            Catalog catalog;
-            ARROW_ASSIGN_OR_RAISE(catalog.databases, warehouse.databases());
-            for (const std::string& database : catalog.databases) {
-                ARROW_ASSIGN_OR_RAISE(const auto tables, warehouse.tables(database));
-                for (const std::string& table : tables)
-                    catalog.tables.insert({database, table});
-            }
-            return catalog;
-        },
-        [this, wanted](const Result<Catalog>& catalog) {
-            if (catalog.ok())
-                adopt(*catalog, wanted);
-            else
-                Q_EMIT failed(qs(catalog.status().message()));
-        });
+    m_listing->start([warehouse = m_warehouse](const Job&) { return readCatalog(warehouse); },
+                     [this, wanted](const Result<Catalog>& catalog) {
+                         if (catalog.ok())
+                             adopt(*catalog, wanted);
+                         else
+                             Q_EMIT failed(qs(catalog.status().message()));
+                     });
 }
 
 bool Workspace::isSettled() const
@@ -119,7 +126,11 @@ QString Workspace::whyNoTable() const
     if (m_selected.table.empty())
         return "Choose a table on the left.";
     const QString error = stateOf(m_selected).error;
-    return error.isEmpty() ? "Opening " + qs(m_selected.text()) + "…" : error;
+    if (error.isEmpty())
+        return "Opening " + qs(m_selected.text()) + "…";
+    if (ddlOf(m_selected).isEmpty())
+        return error;
+    return error + "\nThe table is read by your DDL. Choose Edit DDL to change or forget that.";
 }
 
 void Workspace::select(const TableName& name, const TablePart& part)
@@ -130,6 +141,7 @@ void Workspace::select(const TableName& name, const TablePart& part)
     m_selected = name;
     m_part = part;
     if (otherTable) {
+        m_checking->abandon();
         loadSelected(false);
         Q_EMIT selectedTableChanged();
     }
@@ -142,18 +154,44 @@ void Workspace::loadSelected(bool count)
         m_loading->abandon();
         return;
     }
+    const auto read = count ? countTable : glanceAt;
     m_loading->start([warehouse = m_warehouse, name = m_selected,
-                      count](const Job& job) { return readTable(warehouse, name, count, job); },
+                      read](const Job& job) { return read(warehouse, name, job); },
                      [this, count](const Result<SnapshotPtr>& opened) {
-                         if (count && !opened.ok()) {
-                             if (!opened.status().IsCancelled())
-                                 Q_EMIT failed(qs(opened.status().message()));
+                         // The listing is still of use.
+                         if (count && opened.status().IsCancelled())
                              return;
-                         }
                          store(m_selected, opened);
-                         if (!count && selectedTable() && !selectedTable()->rows())
+                         const TableState state = selectedState();
+                         if (opened.ok() && !(*opened)->isCounted() && !count)
                              loadSelected(true);
+                         else if (opened.ok() && !state.check && state.checkError.isEmpty() &&
+                                  !m_checking->isBusy())
+                             check(false);
                      });
+}
+
+void Workspace::check(bool whateverItsSize)
+{
+    if (!selectedTable())
+        return;
+    if (whateverItsSize)
+        m_loading->abandon(); // The check counts too.
+    m_checking->start(
+        [warehouse = m_warehouse, table = selectedTable(), whateverItsSize](const Job& job) {
+            return checkOrRecall(warehouse, table, whateverItsSize, job);
+        },
+        [this](const Result<CheckedTable>& checked) {
+            if (checked.ok()) {
+                store(m_selected, checked->snapshot);
+                m_tables[m_selected].check = checked->check;
+                Q_EMIT tableChanged(m_selected);
+            }
+            m_tables[m_selected].checkError = checked.status().IsCancelled()
+                                                  ? "The check was cancelled."
+                                                  : qs(checked.status().message());
+            Q_EMIT checkChanged();
+        });
 }
 
 void Workspace::surveyNext()
@@ -164,12 +202,12 @@ void Workspace::surveyNext()
         return;
     }
     const TableName name = m_unsurveyed.extract(m_unsurveyed.begin()).value();
-    m_surveying->start([warehouse = m_warehouse,
-                        name](const Job& job) { return readTable(warehouse, name, false, job); },
-                       [this, name](const Result<SnapshotPtr>& opened) {
-                           store(name, opened);
-                           surveyNext();
-                       });
+    m_surveying->start(
+        [warehouse = m_warehouse, name](const Job& job) { return glanceAt(warehouse, name, job); },
+        [this, name](const Result<SnapshotPtr>& opened) {
+            store(name, opened);
+            surveyNext();
+        });
 }
 
 void Workspace::store(const TableName& name, const Result<SnapshotPtr>& opened)
@@ -188,6 +226,8 @@ void Workspace::store(const TableName& name, const Result<SnapshotPtr>& opened)
         state = {nullptr, qs(opened.status().message())};
 
     const bool isSelected = name == m_selected;
+    if (isSelected)
+        m_checking->abandon();
     if (isSelected && state.snapshot &&
         std::ranges::none_of(state.snapshot->files, [&](const auto& file) {
             return m_part.contains(*state.snapshot, file);

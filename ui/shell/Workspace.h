@@ -7,14 +7,27 @@
 
 #include <set>
 
+namespace bucketscope {
+struct TableCheck;
+}
+
 namespace bucketscope::ui {
 
 class Task;
+struct Catalog;
 
-/// What is known of a table. Both members are empty until it has been opened.
+/// What is known of a table. All members are empty until it has been opened.
 struct TableState {
     SnapshotPtr snapshot;
     QString error;
+    /// Of that very snapshot.
+    std::shared_ptr<const TableCheck> check;
+    /// Why the last check gave no answer.
+    QString checkError;
+
+    /// The snapshot with what its check found: a detected layout, and files that are damaged
+    /// within. It is for drawing, and not for queries.
+    SnapshotPtr drawn() const;
 };
 
 /// The open warehouse as last seen, and the one selection that the tree and the tabs share.
@@ -38,7 +51,8 @@ public:
 
     /// Its table is empty when only a database is selected.
     const TableName& selectedName() const { return m_selected; }
-    SnapshotPtr selectedTable() const { return stateOf(m_selected).snapshot; }
+    TableState selectedState() const { return stateOf(m_selected); }
+    SnapshotPtr selectedTable() const { return selectedState().snapshot; }
     const TablePart& selectedPart() const { return m_part; }
     /// What to tell the user while selectedTable() is null.
     QString whyNoTable() const;
@@ -47,6 +61,14 @@ public:
 
     /// Opens the selected table and counts its rows.
     Task* loading() const { return m_loading; }
+    /// Checks its rows after that: unasked, if it is of modest size.
+    Task* checking() const { return m_checking; }
+    void checkSelected() { check(true); }
+
+    /// The CREATE TABLE by which a browsed table is read. Empty when it goes by its files.
+    QString ddlOf(const TableName& name) const;
+    /// Remembers it for the table's path, or forgets it if it is empty.
+    void setDdl(const TableName& name, const QString& ddl);
 
 Q_SIGNALS:
     void warehouseChanged();
@@ -57,16 +79,15 @@ Q_SIGNALS:
     void selectedTableChanged();
     /// After selectedTableChanged(), and when only the part differs.
     void selectionChanged();
+    /// The selected table's check has ended, with or without an answer.
+    void checkChanged();
     void failed(const QString& message);
 
 private:
-    struct Catalog {
-        std::vector<std::string> databases;
-        std::set<TableName> tables;
-    };
-
     void adopt(const Catalog& catalog, const TableName& wanted);
+    void applyDdl(const TableName& name);
     void loadSelected(bool count);
+    void check(bool whateverItsSize);
     void surveyNext();
     void store(const TableName& name, const Result<SnapshotPtr>& opened);
 
@@ -78,6 +99,7 @@ private:
     TablePart m_part;
     Task* m_listing;
     Task* m_loading;
+    Task* m_checking;
     Task* m_surveying;
 };
 

@@ -62,14 +62,16 @@ void TreeMenu::popUp(const WarehouseModel::Item& item, QPoint position)
 {
     auto* menu = new QMenu(m_window);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    if (item.kind <= Kind::Database)
+    if (m_workspace->warehouse().isBrowsed())
+        addBrowsingActions(menu, item);
+    else if (item.kind <= Kind::Database)
         addDatabaseActions(menu, item.name.database);
     else if (item.kind == Kind::Table)
         addTableActions(menu, item.name);
     else if (const SnapshotPtr table = m_workspace->stateOf(item.name).snapshot)
         addPartActions(menu, table, item.part);
     for (QAction* action : menu->actions())
-        action->setEnabled(m_workspace->isOpen() && !m_task->isBusy());
+        action->setEnabled(action->isEnabled() && m_workspace->isOpen() && !m_task->isBusy());
     menu->popup(position);
 }
 
@@ -77,6 +79,14 @@ void TreeMenu::createDatabase()
 {
     askText(m_window, "New database", "Name", {},
             [this](const QString& name) { run(sql::CreateDatabase{nameFrom(name)}); });
+}
+
+void TreeMenu::addBrowsingActions(QMenu* menu, const WarehouseModel::Item& item)
+{
+    if (const SnapshotPtr table = m_workspace->stateOf(item.name).snapshot)
+        addReadingActions(menu, table, item.part);
+    menu->addSeparator();
+    menu->addAction("This folder is open read-only")->setEnabled(false);
 }
 
 void TreeMenu::addDatabaseActions(QMenu* menu, const std::string& database)
@@ -101,11 +111,7 @@ void TreeMenu::addTableActions(QMenu* menu, const TableName& name)
 {
     const SnapshotPtr table = m_workspace->stateOf(name).snapshot;
     if (table) {
-        addPartActions(menu, table, {});
-        menu->addAction("Show CREATE TABLE", this, [this, table] {
-            const sql::CreateTable create{.table = {table->name}, .definition = *table->definition};
-            Q_EMIT sqlRequested(qs(sql::print(create)) + ';');
-        });
+        addReadingActions(menu, table, {});
         menu->addSeparator();
         addTableChanges(menu, table);
     }
@@ -135,7 +141,7 @@ void TreeMenu::addTableChanges(QMenu* menu, const SnapshotPtr& table)
                        sql::Truncate{{name}});
 }
 
-void TreeMenu::addPartActions(QMenu* menu, const SnapshotPtr& table, const TablePart& part)
+void TreeMenu::addReadingActions(QMenu* menu, const SnapshotPtr& table, const TablePart& part)
 {
     menu->addAction("Query in SQL", this, [this, table, part] {
         Q_EMIT sqlRequested(qs(sql::print(rowsQuery(*table, part, queriedRows))) + ';');
@@ -145,6 +151,17 @@ void TreeMenu::addPartActions(QMenu* menu, const SnapshotPtr& table, const Table
             childPath(table->folder, part.file.empty() ? part.folder : part.file);
         QApplication::clipboard()->setText(qs(path));
     });
+    if (!part.isWholeTable())
+        return;
+    menu->addAction("Show CREATE TABLE", this, [this, table] {
+        const sql::CreateTable create{.table = {table->name}, .definition = *table->definition};
+        Q_EMIT sqlRequested(qs(sql::print(create)) + ';');
+    });
+}
+
+void TreeMenu::addPartActions(QMenu* menu, const SnapshotPtr& table, const TablePart& part)
+{
+    addReadingActions(menu, table, part);
     if (part.folder.empty() || !part.file.empty())
         return;
     menu->addSeparator();
@@ -173,8 +190,9 @@ void TreeMenu::addDestructive(QMenu* menu, const QString& verb, const std::strin
 
 void TreeMenu::run(const sql::Statement& statement, const TableName& selectAfter)
 {
-    // A count holds the table's lock, which the change would wait for.
+    // A count or check holds the table's lock, which the change would wait for.
     m_workspace->loading()->abandon();
+    m_workspace->checking()->abandon();
     m_task->start(running(m_workspace->warehouse(), {statement}),
                   [this, selectAfter](const Result<StatementResult>& result) {
                       m_workspace->refresh(result.ok() ? selectAfter : TableName());

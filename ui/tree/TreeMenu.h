@@ -27,9 +27,11 @@ Q_SIGNALS:
     void finished(const QString& summary);
 
 private:
+    void addBrowsingActions(QMenu* menu, const WarehouseModel::Item& item);
     void addDatabaseActions(QMenu* menu, const std::string& database);
     void addTableActions(QMenu* menu, const TableName& name);
     void addTableChanges(QMenu* menu, const SnapshotPtr& table);
+    void addReadingActions(QMenu* menu, const SnapshotPtr& table, const TablePart& part);
     void addPartActions(QMenu* menu, const SnapshotPtr& table, const TablePart& part);
     void addColumn(const TableName& name, const QString& declaration);
     void addDestructive(QMenu* menu, const QString& verb, const std::string& subject,

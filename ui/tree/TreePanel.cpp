@@ -43,15 +43,17 @@ public:
         }
         const QString figure = index.data(WarehouseModel::FigureRole).toString();
         painter->setFont(scaledFont(option.font, 0.9));
-        painter->setPen(theme().muted);
+        painter->setPen(index.data(WarehouseModel::TroubleRole).toBool() ? theme().error
+                                                                         : theme().muted);
         painter->drawText(area, Qt::AlignRight | Qt::AlignVCenter, figure);
         area.setRight(area.right() - painter->fontMetrics().horizontalAdvance(figure) - 6);
 
         painter->setFont(scaledFont(option.font, 1, !index.parent().isValid()));
         painter->setPen(theme().text);
+        const QString name = index.data().toString();
+        const auto elision = name.contains(u'…') ? Qt::ElideRight : Qt::ElideMiddle;
         painter->drawText(area, Qt::AlignVCenter | Qt::TextSingleLine,
-                          painter->fontMetrics().elidedText(index.data().toString(),
-                                                            Qt::ElideMiddle, area.width()));
+                          painter->fontMetrics().elidedText(name, elision, area.width()));
         painter->restore();
     }
 };
@@ -169,7 +171,9 @@ void TreePanel::restoreExpansion()
         for (int child = 0; child < m_model->rowCount(database); ++child) {
             const QModelIndex table = m_model->index(child, 0, database);
             const TableName name = m_model->itemAt(table).name;
-            if (m_toggled.contains(name) || !m_model->showsAllOf(name))
+            const bool isAlone =
+                m_workspace->warehouse().isBrowsed() && m_workspace->tables().size() == 1;
+            if (isAlone || m_toggled.contains(name) || !m_model->showsAllOf(name))
                 m_view->expand(table);
         }
     }

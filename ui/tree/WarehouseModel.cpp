@@ -25,6 +25,14 @@ std::string_view levelBelow(std::string_view folder, std::string_view path)
     return path.substr(0, path.find('/', folder.size() + 1));
 }
 
+bool hasSameFiles(const TableSnapshot& one, const TableSnapshot& other)
+{
+    return one.definition->partitionColumns == other.definition->partitionColumns &&
+           std::ranges::equal(one.partitions, other.partitions, {}, &Partition::path,
+                              &Partition::path) &&
+           std::ranges::equal(one.files, other.files, {}, &DataFile::path, &DataFile::path);
+}
+
 template <typename Node>
 void noteLargestChild(Node& node)
 {
@@ -72,11 +80,11 @@ void WarehouseModel::rebuild()
             };
             if (name.database == database && (showsAllOf(name) || holdsMatch())) {
                 folder.children.push_back({Kind::Table, &folder, name.table});
-                describeTable(folder.children.back(), state.snapshot);
+                describeTable(folder.children.back(), state.drawn());
             }
         }
         noteLargestChild(folder);
-        if (folder.children.empty() && !matches(database))
+        if (folder.children.empty() && (!matches(database) || m_workspace->warehouse().isBrowsed()))
             m_root.children.pop_back();
     }
     endResetModel();
@@ -87,7 +95,26 @@ void WarehouseModel::describeTable(Node& node, const SnapshotPtr& table) const
     node.table = table;
     node.end = table ? table->partitions.size() : 0;
     node.amount = table ? amountOf(*table, {}) : Amount();
-    node.isCounted = table && table->rows();
+    node.isCounted = table && table->isCounted();
+}
+
+void WarehouseModel::recount(const QModelIndex& index)
+{
+    Node& node = nodeAt(index);
+    for (Node& child : node.children) {
+        child.table = node.table;
+        child.isCounted = node.isCounted;
+        child.amount = {};
+        for (const DataFile& file : child.kind == Kind::File
+                                        ? std::span(node.table->files).subspan(child.first, 1)
+                                        : filesOf(*node.table, child.first, child.end))
+            child.amount.add(file);
+        recount(createIndex(&child - node.children.data(), 0, &child));
+    }
+    if (node.children.empty())
+        return;
+    noteLargestChild(node);
+    Q_EMIT dataChanged(this->index(0, 0, index), this->index(node.children.size() - 1, 0, index));
 }
 
 void WarehouseModel::updateTable(const TableName& name)
@@ -98,13 +125,28 @@ void WarehouseModel::updateTable(const TableName& name)
     }
     const QModelIndex index = indexOf(name);
     Node& node = nodeAt(index);
+    const SnapshotPtr table = m_workspace->stateOf(name).drawn();
+    // Counts that come in leave the folders open and the view where it is.
+    if (node.table && table && hasSameFiles(*node.table, *table)) {
+        describeTable(node, table);
+        recount(index);
+    } else {
+        renew(index, table);
+    }
+    noteLargestChild(*node.parent);
+    Q_EMIT dataChanged(index.siblingAtRow(0), index.siblingAtRow(node.parent->children.size() - 1));
+}
+
+void WarehouseModel::renew(const QModelIndex& index, const SnapshotPtr& table)
+{
+    Node& node = nodeAt(index);
     Q_EMIT aboutToRenew(index);
     if (!node.children.empty()) {
         beginRemoveRows(index, 0, node.children.size() - 1);
         node.children.clear();
         endRemoveRows();
     }
-    describeTable(node, m_workspace->stateOf(name).snapshot);
+    describeTable(node, table);
     // A view that has asked for the children must be told of the new ones.
     if (auto children = node.isBuilt ? childrenOf(node) : std::vector<Node>(); !children.empty()) {
         beginInsertRows(index, 0, children.size() - 1);
@@ -112,8 +154,6 @@ void WarehouseModel::updateTable(const TableName& name)
         noteLargestChild(node);
         endInsertRows();
     }
-    noteLargestChild(*node.parent);
-    Q_EMIT dataChanged(index.siblingAtRow(0), index.siblingAtRow(node.parent->children.size() - 1));
 }
 
 std::vector<WarehouseModel::Node> WarehouseModel::childrenOf(Node& node) const
@@ -242,11 +282,30 @@ QString WarehouseModel::tipOf(const QModelIndex& index) const
     const Item item = itemAt(index);
     if (!node.table)
         return node.kind == Kind::Table ? m_workspace->stateOf(item.name).error : QString();
-    const std::string title =
+    if (node.kind == Kind::File && node.amount.damaged > 0)
+        return qs(node.table->files[node.first].problem);
+    std::string title =
         node.kind == Kind::Table ? item.name.text() : describe(*node.table, item.part);
-    return qs(fmt::format("{}\n{}{} in {}", title,
+    if (withoutUuid(node.path) != node.path)
+        title += '\n' + baseName(node.path);
+    return qs(fmt::format("{}\n{}{} in {}{}", title,
                           node.isCounted ? node.amount.text(Measure::Rows) + " · " : "",
-                          node.amount.text(Measure::Bytes), counted(node.amount.files, "file")));
+                          node.amount.text(Measure::Bytes), counted(node.amount.files, "file"),
+                          node.amount.damaged > 0 ? fmt::format(", of which {} cannot be read",
+                                                                formatCount(node.amount.damaged))
+                                                  : ""));
+}
+
+QString WarehouseModel::figureOf(const QModelIndex& index) const
+{
+    const Node& node = nodeAt(index);
+    if (!node.table)
+        return tipOf(index).isEmpty() ? "" : "cannot open";
+    if (node.kind == Kind::File && node.amount.damaged > 0)
+        return "damaged";
+    if (!node.isCounted)
+        return qs(formatBytes(node.amount.bytes));
+    return (node.amount.damaged > 0 ? "≥ " : "") + qs(formatCount(node.amount.rows));
 }
 
 QVariant WarehouseModel::data(const QModelIndex& index, int role) const
@@ -257,15 +316,15 @@ QVariant WarehouseModel::data(const QModelIndex& index, int role) const
     const Measure measure = node.isCounted ? Measure::Rows : Measure::Bytes;
     switch (role) {
     case Qt::DisplayRole:
-        return qs(node.path).section('/', -1);
+        return qs(withoutUuid(node.path)).section('/', -1);
     case Qt::AccessibleDescriptionRole:
         return tipOf(index);
     case Qt::ToolTipRole:
         return tipOf(index).isEmpty() ? QVariant() : plainTip(tipOf(index));
     case FigureRole:
-        if (!node.table)
-            return tipOf(index).isEmpty() ? "" : "unreadable";
-        return qs(node.isCounted ? formatCount(node.amount.rows) : formatBytes(node.amount.bytes));
+        return figureOf(index);
+    case TroubleRole:
+        return node.table ? node.amount.damaged > 0 : !tipOf(index).isEmpty();
     case BarRole:
         return 1.0 * node.amount.of(measure) /
                std::max<int64_t>(1, node.parent->largestChild.of(measure));

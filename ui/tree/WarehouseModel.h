@@ -18,6 +18,7 @@ public:
         FigureRole = Qt::UserRole, ///< Rows, or bytes while they are not counted.
         BarRole,                   ///< From 0 to 1, against the largest of its siblings.
         OverfullRole,
+        TroubleRole, ///< It, or a file in it, cannot be read.
     };
 
     struct Item {
@@ -65,11 +66,15 @@ private:
 
     void rebuild();
     void updateTable(const TableName& name);
+    void renew(const QModelIndex& index, const SnapshotPtr& table);
+    /// Takes the figures of all that is built under an item from its table.
+    void recount(const QModelIndex& index);
     void describeTable(Node& node, const SnapshotPtr& table) const;
     Node& nodeAt(const QModelIndex& index) const;
     Node& built(const QModelIndex& index) const;
     std::vector<Node> childrenOf(Node& node) const;
     bool matches(std::string_view text) const;
+    QString figureOf(const QModelIndex& index) const;
     QString tipOf(const QModelIndex& index) const;
 
     const Workspace* m_workspace;

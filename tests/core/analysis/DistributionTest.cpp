@@ -1,5 +1,7 @@
 #include "core/analysis/FileGrid.h"
 #include "core/analysis/Findings.h"
+#include "core/analysis/Histogram.h"
+#include "core/analysis/Treemap.h"
 #include "core/sql/Printer.h"
 #include "tests/support/Testing.h"
 
@@ -127,14 +129,6 @@ private Q_SLOTS:
         }
     }
 
-    void saysWhetherMoreBucketsWouldHelp()
-    {
-        const Distribution shares(tableOf({{700, 100, 100, 100}}, 4));
-        VERIFY_CONTAINS(explainTopKey(shares, 0, 600).c_str(), "60.0% of the table");
-        VERIFY_CONTAINS(explainTopKey(shares, 0, 90).c_str(), "another number of buckets");
-        QCOMPARE(explainTopKey(shares, 1, 100), "");
-    }
-
     void binningKeepsALoneOutlier()
     {
         std::vector<Counts> partitions(50, Counts(1000, 1));
@@ -156,6 +150,66 @@ private Q_SLOTS:
         planned[3].verdict = Verdict::Read;
         const FileGrid grid(tableOf({{9, 9}, {9, 1}}, 2), planned);
         QCOMPARE(grid.binned(1, 1, Measure::Rows).at(0, 0)->firstFile, 3);
+    }
+
+    void squarifiesAsThePaperDoes()
+    {
+        const std::vector<double> sizes = {6, 6, 4, 3, 2, 2, 1};
+        QStringList shapes;
+        for (const Box& box : squarify(sizes, {0, 0, 6, 4}))
+            shapes << fmt::format("{:.2f}x{:.2f}", box.width, box.height).c_str();
+        QCOMPARE(shapes.join(' '),
+                 "3.00x2.00 3.00x2.00 1.71x2.33 1.29x2.33 1.20x1.67 1.20x1.67 0.60x1.67");
+    }
+
+    void tilesNestAndKeepTheirProportions()
+    {
+        const auto table = tableOf({{100, 200}, {0}, {700}}, 0);
+        const auto tiles = treemapOf(*table, Measure::Rows, {0, 0, 500, 200}, 14);
+        QCOMPARE(tiles.size(), 4);
+        const Box folder = tileOf(tiles, *table, {"p=0"})->box;
+        const Box small = tileOf(tiles, *table, {.file = "p=0/0"})->box;
+        QCOMPARE(folder.area(), 30'000.0);
+        QCOMPARE(tileOf(tiles, *table, {.file = "p=0/1"})->box.area(), 2 * small.area());
+        QVERIFY(small.x > folder.x && small.y + small.height < folder.y + folder.height);
+        QVERIFY(!tileOf(tiles, *table, {"p=1"}) && !tileOf(tiles, *table, {}));
+    }
+
+    void tinyFilesShareTilesAndAnOutlierKeepsItsOwn()
+    {
+        Counts counts(100'000, 1);
+        counts[777] = 5000;
+        const auto table = tableOf({counts}, 0);
+        const auto tiles = treemapOf(*table, Measure::Bytes, {0, 0, 600, 200}, 14);
+        QVERIFY(tiles.size() <= 801);
+        QCOMPARE(tiles.front().label, "777");
+        int64_t files = 0;
+        for (const Tile& tile : tiles)
+            files += tile.amount.files;
+        QCOMPARE(files, 100'000);
+        QVERIFY(tileOf(tiles, *table, {.file = "54321"})->isRun);
+    }
+
+    void binsFileSizesByDoubling()
+    {
+        QStringList bars;
+        for (const HistogramBar& bar : fileSizeHistogram(*tableOf({{0, 102, 103, 204, 500}}, 0)))
+            bars << fmt::format("{}:{}", bar.label, bar.count).c_str();
+        QCOMPARE(bars.join(' '), "empty:1 256 B:0 512 B:1 1 kB:2 2 kB:0 4 kB:1 8 kB:0");
+        QVERIFY(fileSizeHistogram(*tableOf({{}}, 0)).empty());
+    }
+
+    void roundBinsCoverAnyRange()
+    {
+        const RoundBins tenths = RoundBins::covering(-0.25, 0.7, 10, 0);
+        QCOMPARE(tenths.count, 11);
+        QCOMPARE(tenths.edge(tenths.of(0.3)), 0.3);
+        for (const auto& [low, high] :
+             {std::pair(-1.7e308, 1.7e308), {5, 5}, {0, 5e-324}, {9e18, 9e18 + 1024}}) {
+            const RoundBins bins = RoundBins::covering(low, high, 24, 0);
+            QVERIFY(bins.count >= 1 && bins.count <= 26);
+            QCOMPARE(bins.of(high), bins.count - 1);
+        }
     }
 
     void aFolderIsNotAPrefixOfItsNeighbours()

@@ -1,0 +1,164 @@
+#include "ui/layout/FindingsCard.h"
+
+#include "core/analysis/check/TableCheck.h"
+#include "core/base/Text.h"
+#include "ui/shell/Workspace.h"
+#include "ui/widgets/BusyBar.h"
+#include "ui/widgets/Task.h"
+
+#include <QDialog>
+#include <QListView>
+#include <QStringListModel>
+
+#include <algorithm>
+#include <array>
+
+namespace bucketscope::ui {
+
+namespace {
+
+using Kind = Finding::Kind;
+using Tone = Label::Tone;
+
+Label* titleOf(const Finding& finding)
+{
+    // The sign says what the colour says.
+    static constexpr std::array signs = {"✓ ", "● ", "▲ ", "✕ "};
+    static constexpr std::array tones = {Tone::Good, Tone::Plain, Tone::Warning, Tone::Error};
+    const auto severity = static_cast<size_t>(finding.severity);
+    Label* title = Label::heading(signs[severity] + qs(finding.title));
+    title->setTone(tones[severity]);
+    return title;
+}
+
+bool isSkew(const Finding& finding)
+{
+    static constexpr std::array kinds = {Kind::Skew,    Kind::HotKey,        Kind::NullKeys,
+                                         Kind::FewKeys, Kind::PatternedKeys, Kind::PartitionSkew};
+    return std::ranges::count(kinds, finding.kind) > 0;
+}
+
+QString detailsCaption(const Finding& finding)
+{
+    const bool namesFiles = finding.kind == Kind::MisplacedRows || finding.kind == Kind::Unsorted ||
+                            finding.kind == Kind::UnreadableFile;
+    return namesFiles ? qs("Show " + counted(std::ssize(finding.details), "file"))
+                      : QString("Show details");
+}
+
+QListView* makeDetailList(const Finding& finding)
+{
+    auto* list = new QListView;
+    list->setAccessibleName("Details");
+    list->setModel(
+        new QStringListModel(qs(finding.details).replaceInStrings("; ", "\n    "), list));
+    list->setEditTriggers(QListView::NoEditTriggers);
+    list->setLayoutMode(QListView::Batched);
+    list->setResizeMode(QListView::Adjust);
+    list->setVerticalScrollMode(QListView::ScrollPerPixel);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->setWordWrap(true);
+    list->setSpacing(3);
+    return list;
+}
+
+} // namespace
+
+FindingsCard::FindingsCard(Workspace* workspace)
+    : Card("Findings"), m_workspace(workspace),
+      m_check(makeButton("Check every row", Look::Primary)), m_note(Label::paragraph())
+{
+    auto* page = new QWidget;
+    m_list = makeColumn(page, 2);
+    header()->addWidget(m_check);
+    body()->addWidget(new BusyBar(workspace->checking(), "Checking"));
+    body()->addWidget(m_note);
+    body()->addWidget(makeScrolling(page), 1);
+    connect(m_check, &QPushButton::clicked, workspace, &Workspace::checkSelected);
+    for (const Task* task : {workspace->checking(), workspace->loading()})
+        connect(task, &Task::busyChanged, this, &FindingsCard::showCheckState);
+}
+
+void FindingsCard::showCheckState()
+{
+    const TableState state = m_workspace->selectedState();
+    const bool isComing = m_workspace->checking()->isBusy() || m_workspace->loading()->isBusy();
+    m_check->setVisible(!state.check && !isComing);
+    if (m_check->isHidden())
+        m_note->say({});
+    else if (state.checkError.isEmpty())
+        m_note->say("A check reads the keys of the whole table, to tell how it is bucketed and "
+                    "whether each row is in its right bucket.");
+    else
+        m_note->say(state.checkError, Tone::Warning);
+}
+
+void FindingsCard::showFindings(const Distribution& distribution)
+{
+    while (const QLayoutItem* item = m_list->takeAt(0)) {
+        delete item->widget();
+        delete item;
+    }
+    const auto check = m_workspace->selectedState().check;
+    const bool isBucketed = distribution.axis() == Distribution::Axis::Buckets;
+    std::vector<Finding> findings =
+        check && isBucketed ? check->findings : findingsOf(distribution);
+    if (check && findings.empty())
+        findings.push_back({.title = "Nothing is amiss",
+                            .message = "Every file can be read, and their sizes and columns are "
+                                       "no cause for concern."});
+    for (const Finding& finding : findings)
+        add(finding);
+    m_list->addStretch();
+    m_showsSkew = std::ranges::any_of(findings, [isBucketed](const Finding& finding) {
+        return isSkew(finding) && isBucketed != (finding.kind == Kind::PartitionSkew);
+    });
+    showCheckState();
+}
+
+void FindingsCard::add(const Finding& finding)
+{
+    QWidget* heading = makeRow({titleOf(finding), nullptr});
+    if (!finding.details.empty()) {
+        QPushButton* details = makeButton(detailsCaption(finding), Look::Link);
+        connect(details, &QPushButton::clicked, this, [this, finding] { showDetails(finding); });
+        heading->layout()->addWidget(details);
+    }
+    m_list->addWidget(heading);
+    m_list->addWidget(Label::paragraph(qs(finding.message), Tone::Plain));
+    if (!finding.remedy.empty())
+        m_list->addWidget(Label::paragraph("Remedy: " + qs(finding.remedy)));
+    m_list->addSpacing(8);
+}
+
+void FindingsCard::showDetails(const Finding& finding)
+{
+    auto* dialog = new QDialog(window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(qs(finding.title));
+    dialog->resize(820, 440);
+    QListView* list = makeDetailList(finding);
+    QPushButton* open = makeButton("Show the file", Look::Primary);
+    QPushButton* close = makeButton("Close");
+    auto* column = new QVBoxLayout(dialog);
+    column->addWidget(Label::paragraph(qs(finding.message), Tone::Plain));
+    column->addWidget(list, 1);
+    column->addWidget(makeRow({nullptr, close, open}));
+
+    const SnapshotPtr table = m_workspace->selectedState().drawn();
+    const auto showFile = [=, this, details = finding.details] {
+        const int row = std::max(0, list->currentIndex().row());
+        if (const DataFile* file = fileNamedBy(*table, details[row])) {
+            dialog->accept();
+            Q_EMIT activated(TablePart::ofFile(*table, *file));
+        }
+    };
+    list->setCurrentIndex(list->model()->index(0, 0));
+    open->setVisible(fileNamedBy(*table, finding.details.front()) != nullptr);
+    connect(open, &QPushButton::clicked, dialog, showFile);
+    connect(list, &QListView::activated, dialog, showFile);
+    connect(close, &QPushButton::clicked, dialog, &QDialog::reject);
+    dialog->open();
+}
+
+} // namespace bucketscope::ui
