@@ -32,8 +32,6 @@ std::set<int> candidateCounts(std::span<const Placement> placements, HashScheme 
     constexpr size_t runLength = 6;
     constexpr size_t mostCandidates = 4;
     std::set<int> counts = {hint.highestClaim + 1};
-    if (hint.isComplete)
-        return counts;
     std::map<int64_t, int> votes;
     for (size_t first = 0; first < placements.size(); first += runLength) {
         int64_t divisor = 0;
@@ -78,7 +76,8 @@ CountFit judge(std::span<const Placement> placements, HashScheme scheme, int cou
         claims[at.claimed] += 1 / trials;
     for (const Placement& at : placements)
         chance += claims[bucketOf(at)] / trials;
-    chance = hint.isComplete && fit.share == 1 ? 1.0 / count : std::max(chance, 1.0 / count);
+    chance = hint.isComplete && cost == 0 && fit.share == 1 ? 1.0 / count
+                                                            : std::max(chance, 1.0 / count);
     constexpr double leastShare = 0.45;
     constexpr double leastLead = 0.25;
     if (fit.share >= leastShare && (fit.share == 1 || fit.share >= chance + leastLead))
@@ -90,11 +89,15 @@ CountFit judge(std::span<const Placement> placements, HashScheme scheme, int cou
 
 CountFit fitCount(std::span<const Placement> placements, HashScheme scheme, CountHint hint)
 {
+    const auto merit = [&](const CountFit& fit) {
+        const bool namesShowIt = hint.isComplete && fit.count == hint.highestClaim + 1;
+        return std::tuple(fit.evidence > 0, fit.share, namesShowIt, fit.score);
+    };
     CountFit best;
     for (const int count :
          placements.empty() ? std::set<int>() : candidateCounts(placements, scheme, hint)) {
         const CountFit fit = judge(placements, scheme, count, hint);
-        if (count > 1 && (best.count == 0 || fit.score > best.score))
+        if (count > 1 && (best.count == 0 || merit(fit) > merit(best)))
             best = fit;
     }
     return best;

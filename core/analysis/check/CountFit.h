@@ -19,7 +19,7 @@ struct CountFit {
     double share = 0;
     /// How unlikely such a fit is by chance, as the bits of 1 in so many.
     double evidence = 0;
-    /// The same if every bucket were equally likely. It ranks counts: 16 explains more than 8.
+    /// The same if every bucket were equally likely. It breaks ties: 16 explains more than 8.
     double score = 0;
 };
 

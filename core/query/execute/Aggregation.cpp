@@ -41,6 +41,34 @@ public:
         return forEachBatch(rows, [this](const Batch& batch) { return add(batch); });
     }
 
+    Status add(const Batch& batch)
+    {
+        ARROW_ASSIGN_OR_RAISE(const auto groups, number(batch));
+        auto argument = batch->columns().begin() + std::ssize(m_step.keys);
+        for (size_t i = 0; i < m_accumulators.size(); ++i) {
+            const auto end = argument + std::ssize(m_step.calls[i].arguments);
+            ARROW_RETURN_NOT_OK(
+                m_accumulators[i]->add({std::exchange(argument, end), end}, groups));
+        }
+        return account();
+    }
+
+    int64_t bytes() const { return m_memory.bytes(); }
+
+    /// Adds the rows of the groups that there are, and returns the others.
+    Result<Batch> addKnown(const Batch& batch)
+    {
+        ARROW_ASSIGN_OR_RAISE(const Batch keys, keysOf(batch, m_step));
+        const std::vector<uint32_t> groups = m_table.find(keys);
+        std::vector<int32_t> known;
+        std::vector<int32_t> others;
+        for (int32_t row = 0; row < batch->num_rows(); ++row)
+            (groups[row] == KeyTable::absent ? others : known).push_back(row);
+        ARROW_ASSIGN_OR_RAISE(const Batch ours, takeRows(batch, toArray(std::move(known))));
+        ARROW_RETURN_NOT_OK(add(ours));
+        return takeRows(batch, toArray(std::move(others)));
+    }
+
     Status merge(Groups& later)
     {
         std::vector<uint32_t> groups;
@@ -83,18 +111,6 @@ private:
         return groups;
     }
 
-    Status add(const Batch& batch)
-    {
-        ARROW_ASSIGN_OR_RAISE(const auto groups, number(batch));
-        auto argument = batch->columns().begin() + std::ssize(m_step.keys);
-        for (size_t i = 0; i < m_accumulators.size(); ++i) {
-            const auto end = argument + std::ssize(m_step.calls[i].arguments);
-            ARROW_RETURN_NOT_OK(
-                m_accumulators[i]->add({std::exchange(argument, end), end}, groups));
-        }
-        return account();
-    }
-
     Status account()
     {
         int64_t bytes = m_table.bytes() + m_keyBytes;
@@ -111,18 +127,46 @@ private:
     std::vector<std::unique_ptr<Accumulator>> m_accumulators;
 };
 
-/// For pieces that share no group.
-Pieces groupEach(Pieces pieces, const AggregateStep& step, const Job& job)
+/// What the pieces of one GROUP BY share.
+struct Grouping {
+    AggregateStep step;
+    StoragePtr storage;
+    Job job;
+};
+using GroupingPtr = std::shared_ptr<const Grouping>;
+
+Result<Pieces> groupInParts(Pieces rows, const GroupingPtr& grouping);
+
+/// For pieces that share no group. Once a piece's groups take `mostBytes`, the rows of further
+/// groups are put aside and grouped afterwards.
+Pieces groupEach(Pieces pieces, const GroupingPtr& grouping, int64_t mostBytes)
 {
-    const auto shared = std::make_shared<const AggregateStep>(step);
     for (BatchStream& piece : pieces) {
-        piece = deferred([rows = std::move(piece), shared, job]() -> Result<BatchStream> {
-            Groups groups(*shared, job);
-            ARROW_RETURN_NOT_OK(groups.addAll(rows));
-            return groups.finish().Map(streamOf);
+        piece = deferred([rows = std::move(piece), grouping, mostBytes]() -> Result<BatchStream> {
+            Groups groups(grouping->step, grouping->job);
+            while (groups.bytes() <= mostBytes) {
+                ARROW_ASSIGN_OR_RAISE(const Batch batch, rows());
+                if (!batch)
+                    return groups.finish().Map(streamOf);
+                ARROW_RETURN_NOT_OK(groups.add(batch));
+            }
+            const BatchStream others =
+                mapped(std::cref(rows), [&](const Batch& batch) { return groups.addKnown(batch); });
+            ARROW_ASSIGN_OR_RAISE(Pieces parts, groupInParts({others}, grouping));
+            ARROW_ASSIGN_OR_RAISE(auto first, groups.finish());
+            parts.insert(parts.begin(), streamOf(std::move(first)));
+            return chained(std::move(parts));
         });
     }
     return pieces;
+}
+
+Result<Pieces> groupInParts(Pieces rows, const GroupingPtr& grouping)
+{
+    const KeyOf keyOf = [&](const Batch& batch) { return keysOf(batch, grouping->step); };
+    ARROW_ASSIGN_OR_RAISE(rows,
+                          spreadByKey(std::move(rows), keyOf, grouping->storage, grouping->job));
+    return groupEach(std::move(rows), grouping, INT64_MAX);
 }
 
 /// Pieces are grouped on their own and merged in their order, whichever thread is first, so that
@@ -217,24 +261,22 @@ Result<Pieces> group(const Node& input, const AggregateStep& step, const QueryCo
     const int64_t nullified = job.tally->nullified;
     const int64_t opened = *context.filesOpened;
     ARROW_ASSIGN_OR_RAISE(Pieces rows, compute(values, input, context));
+    const auto grouping = std::make_shared<const Grouping>(step, context.storage, job);
     if (step.byBucket)
-        return groupEach(std::move(rows), step, job);
+        return groupEach(std::move(rows), grouping, job.memory->limit() / 8);
     ARROW_ASSIGN_OR_RAISE(const bool isScattered, hasScatteredKeys(rows, step));
-    if (!isScattered) {
-        Result<Pieces> inMemory = groupAll(std::move(rows), step, job);
-        if (!inMemory.status().IsOutOfMemory() || step.keys.empty())
-            return inMemory;
+    if (isScattered)
+        return groupInParts(std::move(rows), grouping);
+    Result<Pieces> inMemory = groupAll(std::move(rows), step, job);
+    if (!inMemory.status().IsOutOfMemory() || step.keys.empty())
+        return inMemory;
 
-        // Too many groups. The input is read again, so what was counted of it is forgotten.
-        job.tally->nullified = nullified;
-        *context.filesOpened = opened;
-        job.progress->begin("Grouping on disk", job.progress->state().total);
-        ARROW_ASSIGN_OR_RAISE(rows, compute(values, input, context));
-    }
-    ARROW_ASSIGN_OR_RAISE(
-        rows,
-        spreadByKey(std::move(rows), [&](const Batch& b) { return keysOf(b, step); }, context));
-    return groupEach(std::move(rows), step, job);
+    // Too many groups. The input is read again, so what was counted of it is forgotten.
+    job.tally->nullified = nullified;
+    *context.filesOpened = opened;
+    job.progress->begin("Grouping on disk", job.progress->state().total);
+    ARROW_ASSIGN_OR_RAISE(rows, compute(values, input, context));
+    return groupInParts(std::move(rows), grouping);
 }
 
 } // namespace

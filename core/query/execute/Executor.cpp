@@ -141,10 +141,10 @@ Pieces computed(const Expressions& wanted, Pieces pieces, const Expressions& col
     });
 }
 
-Result<Pieces> spreadByKey(Pieces input, const KeyOf& keyOf, const QueryContext& context)
+Result<Pieces> spreadByKey(Pieces input, const KeyOf& keyOf, const StoragePtr& storage,
+                           const Job& job)
 {
     constexpr int parts = 256;
-    const Job& job = context.job;
     for (BatchStream& piece : input) {
         piece = mapped(std::move(piece), [&](const Batch& batch) -> Result<Batch> {
             ARROW_ASSIGN_OR_RAISE(const Batch keys, keyOf(batch));
@@ -156,7 +156,7 @@ Result<Pieces> spreadByKey(Pieces input, const KeyOf& keyOf, const QueryContext&
             return labelRows(batch, std::move(order), {digits.begin(), digits.end()});
         });
     }
-    RowBins bins(context.storage, job.memory->limit() / 32);
+    RowBins bins(storage, job.memory->limit() / 32);
     ARROW_RETURN_NOT_OK(forEachBatch(inOrder(std::move(input), job), [&](const Batch& batch) {
         bins.add(batch);
         return bins.heldBytes() < job.memory->limit() / 4 ? Status::OK() : bins.spill(job);

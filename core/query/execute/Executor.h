@@ -27,6 +27,7 @@ Pieces computed(const Expressions& wanted, Pieces pieces, const Expressions& col
 using KeyOf = std::function<Result<Batch>(const Batch&)>;
 /// The same rows by way of a scratch file, in a fixed number of pieces that share no key. A step
 /// whose state does not fit the memory budget then works on one piece at a time.
-Result<Pieces> spreadByKey(Pieces input, const KeyOf& keyOf, const QueryContext& context);
+Result<Pieces> spreadByKey(Pieces input, const KeyOf& keyOf, const StoragePtr& storage,
+                           const Job& job);
 
 } // namespace bucketscope

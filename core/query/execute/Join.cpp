@@ -18,28 +18,6 @@ std::shared_ptr<Reservation> reserve(const JoinRules& rules)
     return std::make_shared<Reservation>(rules.job.memory, "The smaller side of a join");
 }
 
-Result<BatchStream> joinToRows(const RulesPtr& rules, std::vector<Batch> held,
-                               std::shared_ptr<Reservation> memory, BatchStream streamed)
-{
-    ARROW_ASSIGN_OR_RAISE(const auto table,
-                          JoinTable::build(rules, std::move(held), std::move(memory)));
-    return chained({table->join(std::move(streamed)), table->unmatched()});
-}
-
-BatchStream hashPair(const RulesPtr& rules, BatchStream held, BatchStream streamed)
-{
-    return deferred([rules, held = std::move(held),
-                     streamed = std::move(streamed)]() mutable -> Result<BatchStream> {
-        const auto memory = reserve(*rules);
-        std::vector<Batch> rows;
-        ARROW_RETURN_NOT_OK(forEachBatch(held, [&](const Batch& batch) {
-            rows.push_back(batch);
-            return memory->resize(memory->bytes() + JoinTable::bytesToHold(batch));
-        }));
-        return joinToRows(rules, std::move(rows), memory, std::move(streamed));
-    });
-}
-
 /// Walks two streams that are sorted by their first key. Each stretch of whole keys on the held
 /// side meets just the streamed rows up to its last key, so memory follows a batch.
 class MergeJoin {
@@ -75,8 +53,10 @@ private:
             m_stretch = nullptr;
             return Status::OK();
         }
-        return joinToRows(m_rules, std::move(rows), nullptr, [this] { return nextStreamed(); })
-            .Value(&m_stretch);
+        ARROW_ASSIGN_OR_RAISE(const auto table,
+                              JoinTable::build(m_rules, std::move(rows), nullptr));
+        m_stretch = chained({table->join([this] { return nextStreamed(); }), table->unmatched()});
+        return Status::OK();
     }
 
     /// Null at the end of the stretch.
@@ -110,55 +90,67 @@ private:
     BatchStream m_stretch;
 };
 
-Pieces joinPairs(const RulesPtr& rules, Pieces held, Pieces streamed, const JoinStep& join)
+Result<Pieces> hashJoin(const RulesPtr& rules, BatchStream held, Pieces streamed,
+                        std::optional<int64_t> spreadAbove);
+
+/// Joins each piece of one side to the same piece of the other.
+Pieces hashPairs(const RulesPtr& rules, Pieces held, Pieces streamed,
+                 std::optional<int64_t> spreadAbove)
 {
     for (size_t i = 0; i < held.size(); ++i) {
-        if (join.plan.method != JoinPlan::Method::BucketMerge) {
-            held[i] = hashPair(rules, std::move(held[i]), std::move(streamed[i]));
-            continue;
-        }
-        held[i] = [merge = std::make_shared<MergeJoin>(rules, std::move(held[i]),
-                                                       std::move(streamed[i]), join.descending)] {
-            return merge->next();
-        };
+        held[i] = deferred([rules, one = std::move(held[i]), other = std::move(streamed[i]),
+                            spreadAbove]() mutable {
+            return hashJoin(rules, std::move(one), {std::move(other)}, spreadAbove).Map(chained);
+        });
     }
     return held;
 }
 
-Result<Pieces> hashJoin(const RulesPtr& rules, Pieces heldPieces, Pieces streamed,
-                        const JoinStep& join, const QueryContext& context)
+/// If holding the one side takes more than `spreadAbove`, or than is free, both are spread by key
+/// and joined part by part. Without it, the join must fit.
+Result<Pieces> hashJoin(const RulesPtr& rules, BatchStream held, Pieces streamed,
+                        std::optional<int64_t> spreadAbove)
 {
-    const Job& job = context.job;
-    BatchStream held = inOrder(std::move(heldPieces), job);
+    const Job& job = rules->job;
     auto memory = reserve(*rules);
     std::vector<Batch> rows;
-    bool fits = true;
-    const Status read = forEachBatch(held, [&](const Batch& batch) {
+    while (true) {
+        ARROW_ASSIGN_OR_RAISE(const Batch batch, held());
+        if (!batch)
+            break;
         rows.push_back(batch);
-        const int64_t bytes = memory->bytes() + JoinTable::bytesToHold(batch);
-        // The steps above the join need memory too.
-        const bool isGreedy = !join.keys.empty() && bytes > job.memory->limit() / 3 * 2;
-        Status reserved = memory->resize(isGreedy ? job.memory->limit() + 1 : bytes);
-        fits = reserved.ok();
-        return reserved;
-    });
-    if (!fits && !join.keys.empty()) {
-        memory.reset();
-        const KeyOf keyOf = [&](const Batch& batch) { return rules->keysOf(batch); };
-        Pieces all;
-        all.push_back(streamOf(std::move(rows)));
-        all.push_back(std::move(held));
-        ARROW_ASSIGN_OR_RAISE(heldPieces, spreadByKey(std::move(all), keyOf, context));
-        ARROW_ASSIGN_OR_RAISE(streamed, spreadByKey(std::move(streamed), keyOf, context));
-        return joinPairs(rules, std::move(heldPieces), std::move(streamed), join);
+        const Status reserved = memory->resize(memory->bytes() + JoinTable::bytesToHold(batch));
+        if (!spreadAbove) {
+            ARROW_RETURN_NOT_OK(reserved);
+        } else if (!reserved.ok() || memory->bytes() > *spreadAbove) {
+            memory.reset();
+            const KeyOf keyOf = [&](const Batch& some) { return rules->keysOf(some); };
+            Pieces parts;
+            parts.push_back(streamOf(std::move(rows)));
+            parts.push_back(std::move(held));
+            ARROW_ASSIGN_OR_RAISE(parts, spreadByKey(std::move(parts), keyOf, rules->storage, job));
+            ARROW_ASSIGN_OR_RAISE(streamed,
+                                  spreadByKey(std::move(streamed), keyOf, rules->storage, job));
+            return hashPairs(rules, std::move(parts), std::move(streamed), std::nullopt);
+        }
     }
-    ARROW_RETURN_NOT_OK(read);
     ARROW_ASSIGN_OR_RAISE(const auto table, JoinTable::build(rules, std::move(rows), memory));
     for (BatchStream& piece : streamed)
         piece = table->join(std::move(piece));
     if (!rules->keepsHeld)
         return streamed;
     return Pieces{chained({inOrder(std::move(streamed), job), table->unmatched()})};
+}
+
+Pieces mergePairs(const RulesPtr& rules, Pieces held, Pieces streamed, bool descending)
+{
+    for (size_t i = 0; i < held.size(); ++i) {
+        held[i] = [merge = std::make_shared<MergeJoin>(rules, std::move(held[i]),
+                                                       std::move(streamed[i]), descending)] {
+            return merge->next();
+        };
+    }
+    return held;
 }
 
 /// One side's keys, then those of its columns that the output or the condition needs.
@@ -176,12 +168,13 @@ Expressions valuesOfSide(const JoinStep& join, bool isLeft, const Node& side,
 }
 
 Result<RulesPtr> makeRules(const Node& node, const JoinStep& join, const Expressions& held,
-                           const Expressions& streamed, const Job& job)
+                           const Expressions& streamed, const QueryContext& context)
 {
     JoinRules rules{.keepsHeld = join.holdsLeft ? join.keepsLeft() : join.keepsRight(),
                     .keepsStreamed = join.holdsLeft ? join.keepsRight() : join.keepsLeft(),
                     .isSemi = join.kind == sql::JoinKind::Semi,
-                    .job = job};
+                    .storage = context.storage,
+                    .job = context.job};
     for (const JoinStep::Key& key : join.keys)
         rules.nullsMatch.push_back(key.nullsMatch);
     for (const ExpressionPtr& value : held)
@@ -216,12 +209,17 @@ Result<Pieces> execute(const Node& node, const JoinStep& join, const QueryContex
     const Expressions heldValues = valuesOfSide(join, join.holdsLeft, heldSide, needed);
     const Expressions streamedValues = valuesOfSide(join, !join.holdsLeft, streamedSide, needed);
     ARROW_ASSIGN_OR_RAISE(const RulesPtr rules,
-                          makeRules(node, join, heldValues, streamedValues, context.job));
+                          makeRules(node, join, heldValues, streamedValues, context));
     ARROW_ASSIGN_OR_RAISE(Pieces held, compute(heldValues, heldSide, context));
     ARROW_ASSIGN_OR_RAISE(Pieces streamed, compute(streamedValues, streamedSide, context));
-    if (join.plan.leftBuckets > 0)
-        return joinPairs(rules, std::move(held), std::move(streamed), join);
-    return hashJoin(rules, std::move(held), std::move(streamed), join, context);
+    // Other pairs, and the steps above the join, need memory too.
+    const int64_t budget = context.job.memory->limit();
+    if (join.plan.method == JoinPlan::Method::BucketMerge)
+        return mergePairs(rules, std::move(held), std::move(streamed), join.descending);
+    if (join.plan.method == JoinPlan::Method::BucketHash)
+        return hashPairs(rules, std::move(held), std::move(streamed), budget / 3);
+    return hashJoin(rules, inOrder(std::move(held), context.job), std::move(streamed),
+                    join.keys.empty() ? std::nullopt : std::optional(budget / 3 * 2));
 }
 
 } // namespace bucketscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/KeyTable.h"
+#include "core/base/Storage.h"
 #include "core/query/expression/Expression.h"
 
 namespace bucketscope {
@@ -24,6 +25,7 @@ struct JoinRules {
     bool keepsStreamed = false;
     /// Gives each streamed row that has a match, once.
     bool isSemi = false;
+    StoragePtr storage;
     Job job;
 
     Batch keysOf(const Batch& batch) const;

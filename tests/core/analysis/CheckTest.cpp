@@ -122,6 +122,8 @@ private Q_SLOTS:
             "k into 16 buckets by the spark hash");
         row("all in the first", "(k INT) CLUSTERED BY (k) INTO 4 BUCKETS STORED AS PARQUET",
             "n * 8", "k into 4 buckets by the hive1 hash");
+        row("round hashes", "(k DOUBLE) CLUSTERED BY (k) INTO 3 BUCKETS", "n % 30 / 8",
+            "_c0 into 3 buckets by the hive1 hash");
         row("one file", "(k INT)", "n", "not-bucketed");
         row("two rows", "(k INT) CLUSTERED BY (k) INTO 2 BUCKETS", "n FROM numbers WHERE n < 2",
             "cannot-tell");

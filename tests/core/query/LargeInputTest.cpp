@@ -108,6 +108,21 @@ private Q_SLOTS:
         }
     }
 
+    void spillsABucketThatIsTooLarge()
+    {
+        m_warehouse.rows(
+            "CREATE TABLE halves (k INT, s STRING) CLUSTERED BY (k) INTO 2 BUCKETS;"
+            "INSERT INTO halves SELECT k, s FROM t; INSERT INTO halves SELECT k, s FROM t");
+        QCOMPARE(m_warehouse.rows("SELECT count(*), sum(k) FROM (SELECT k, s FROM halves GROUP BY "
+                                  "k, s HAVING count(*) = 2) g"),
+                 countAndSum());
+        VERIFY_CONTAINS(m_warehouse.plan(), "bucket by bucket");
+        QCOMPARE(m_warehouse.rows("SELECT count(a.s) DIV 4, sum(b.k) DIV 4 FROM halves a FULL JOIN "
+                                  "halves b ON a.k = b.k"),
+                 countAndSum());
+        QCOMPARE(m_warehouse.last().plan.joins.at(0).method, JoinPlan::Method::BucketHash);
+    }
+
     void mergesSortedBuckets()
     {
         m_warehouse.rows(R"(
