@@ -158,11 +158,13 @@ private:
         const CsvLayout& layout = m_file.layout();
         const auto isText = [this](Field field) { return m_splitter.wasQuoted(field); };
         if (m_file.options().keepEmptyRows || layout.isExactExport ||
-            (layout.quotesSparingly && std::ranges::any_of(record, isText)))
+            ((layout.quotesSparingly || m_width == 1) && std::ranges::any_of(record, isText)))
             return false;
         // Among the values of a lone column, a blank line is the only way to write NULL.
-        if (m_width == 1 && offsetOf(start) < m_file.blankTailOffset())
+        if (m_width == 1 && isNull(record[0]) && offsetOf(start) < m_file.blankTailOffset()) {
+            ++m_report.nullLines;
             return false;
+        }
         ++m_report.emptyRows;
         return true;
     }

@@ -21,6 +21,7 @@ using FieldConsumer = std::function<Result<Batch>(std::span<const FieldColumn>)>
 /// What a pass over the file met besides fields.
 struct PassReport {
     std::atomic<int64_t> emptyRows = 0; ///< Those that were passed over.
+    std::atomic<int64_t> nullLines = 0; ///< Blank lines of a lone column, read as NULL unasked.
     std::atomic<int64_t> totalRow = -1; ///< The offset of a last row that looks like a total.
 };
 

@@ -59,10 +59,29 @@ bool isTitle(const Record& record, size_t width)
            resemblanceOf(record.fields[0]) == Resemblance::Text;
 }
 
+/// In a lone column, titles show only above numbers or dates: as comments, or before a gap.
+size_t countLoneTitles(std::span<const Record> records)
+{
+    const auto isText = [](const Record& record) {
+        return resemblanceOf(record.fields[0]) == Resemblance::Text;
+    };
+    const size_t texts = std::ranges::find_if_not(records, isText) - records.begin();
+    if (texts < 2 || texts == records.size() || texts > mostTitles ||
+        std::ranges::any_of(records.subspan(texts), isText))
+        return 0;
+    const auto isComment = [](const Record& record) { return record.fields[0].starts_with('#'); };
+    const size_t titles = texts - 1;
+    const bool standApart =
+        records[titles].followsGap || std::ranges::all_of(records.first(titles), isComment);
+    return standApart && !isMissingWord(records[titles].fields[0]) ? titles : 0;
+}
+
 /// Titles are sparse rows, or any narrow rows before a gap. They count only above a header.
 size_t countTitles(const Reading& reading)
 {
     const auto& records = reading.records;
+    if (reading.usualWidth == 1)
+        return countLoneTitles(records);
     size_t width = 0; // Trailing separators do not count.
     for (const Record& record : records)
         width = record.width() == reading.usualWidth ? std::max(width, record.usedWidth()) : width;
@@ -191,7 +210,8 @@ void findColumns(const Reading& reading, CsvLayout& layout)
     const auto isUsual = [&](const Record& record) { return record.width() == reading.usualWidth; };
     const bool allTrail = rows.size() > 1 && std::ranges::all_of(rows, isUsual);
     layout.widestRow = std::max(first.width(), allTrail ? reading.usualWidth : 0);
-    layout.quotesSparingly = layout.hasHeader && !first.quoted;
+    // Many writers put `""` for a missing value in a lone column, to avoid a blank line.
+    layout.quotesSparingly = layout.hasHeader && !first.quoted && width > 1;
 }
 
 size_t afterLines(std::string_view text, int count)

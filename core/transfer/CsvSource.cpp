@@ -135,6 +135,10 @@ private:
                                          counted(m_report->emptyRows, "empty row")),
                              ImportChoice::EmptyRows});
         }
+        if (m_report->nullLines > 0) {
+            notes.push_back({fmt::format("Read {} among the values as NULL.",
+                                         counted(m_report->nullLines, "blank line"))});
+        }
         if (m_report->totalRow >= 0) {
             notes.push_back(
                 {fmt::format("Line {} looks like a row of totals, and was imported like any other.",

@@ -24,8 +24,9 @@ public:
     explicit Picture(QWidget* chart) : m_chart(chart)
     {
         for (QWidget* outer = chart; outer && m_title.isEmpty(); outer = outer->parentWidget()) {
+            // Without the remark beside it, which is mostly about where to click.
             if (const auto* card = qobject_cast<Card*>(outer))
-                m_title = card->caption();
+                m_title = card->header()->itemAt(0)->widget()->property("text").toString();
         }
         m_top = margin + (m_title.isEmpty() ? 0 : chart->fontMetrics().height() + margin);
         m_size = chart->size().grownBy({margin, m_top, margin, margin});

@@ -220,6 +220,10 @@ private Q_SLOTS:
             return bench.rows();
         };
         QCOMPARE(rowsOf("n\n1\n\n2\n\n \n"), "1/NULL/2/");
+        QCOMPARE(rowsOf("n\n1\n \n\"\"\n"), "1/NULL/");
+        QCOMPARE(rowsOf("Report\n\nn\n1\n2\n"), "1/2/");
+        QCOMPARE(rowsOf("# By Al\n# Today\nn\n1\n2\n"), "1/2/");
+        QCOMPARE(rowsOf("n\n\nNA\n1\n"), "NULL/NA/1/");
         QCOMPARE(rowsOf("n\n1\n\n", true), "1/NULL/");
         QCOMPARE(rowsOf("a,b\r\n,\r\n1,2\r\n,\r\n"), "1|2/");
         QCOMPARE(rowsOf("\"a\",\"b\"\r\n\"01.02.2024\",2\r\n,\r\n"), "2024-02-01|2/");
