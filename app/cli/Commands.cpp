@@ -91,7 +91,7 @@ std::string withFlag(const std::string& message, ImportChoice choice)
         {ImportChoice::NullText, "--null TEXT"},
         {ImportChoice::DateOrder, "--date-order dmy or mdy"},
         {ImportChoice::DecimalMark, "--decimal point or comma"},
-        {ImportChoice::ColumnType, "--type COLUMN=TYPE"},
+        {ImportChoice::CutTimestamps, "--cut-timestamps"},
         {ImportChoice::Append, "--append"},
         {ImportChoice::EmptyPartition, "--empty-partition-as-null"}};
     const auto flag = flags.find(choice);

@@ -222,6 +222,8 @@ CLI::App* addImport(CLI::App& app, ImportCall& call)
              });
     command.add_flag("--empty-partition-as-null", request.emptyPartitionAsNull,
                      "Accept that empty text in a partition column becomes NULL");
+    command.add_flag("--cut-timestamps", request.cutTimestamps,
+                     "Parquet, ORC: accept the loss of digits finer than a microsecond");
     addReadingOptions(command, request.csv);
     return command.footer(R"(What is not given is found from the file. Examples:
   bucketscope-cli import sales.csv -w shop --table sales --cluster-by customer_id --buckets 8

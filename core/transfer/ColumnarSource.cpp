@@ -94,7 +94,7 @@ public:
             const auto chosen =
                 choice == plan.chosen.end() ? std::nullopt : std::optional(choice->second);
             if (holdsTimestamps(m_stored.columns[i].type))
-                ARROW_RETURN_NOT_OK(keepFineDigits(i, chosen, plan.appends));
+                ARROW_RETURN_NOT_OK(keepFineDigits(i, chosen, plan.cutsTimestamps));
             const Type& own = m_stored.columns[i].type;
             m_types.push_back(chosen.value_or(own));
             if (!converts(own, m_types.back())) {
@@ -188,8 +188,7 @@ private:
     }
 
     /// A column with digits finer than a microsecond is read as text where the format allows it.
-    /// They are cut only if the user picked the column's own type for a new table.
-    Status keepFineDigits(int column, const std::optional<Type>& chosen, bool appends)
+    Status keepFineDigits(int column, const std::optional<Type>& chosen, bool mayCut)
     {
         ARROW_ASSIGN_OR_RAISE(const int64_t cut, countCutTimestamps(column));
         if (cut == 0)
@@ -197,22 +196,21 @@ private:
         const std::string fact =
             fmt::format("Column {} has {} with digits finer than a microsecond", m_names[column],
                         counted(cut, "timestamp"));
-        Type& type = m_stored.columns[column].type;
-        if (chosen == type && !appends) {
+        const bool takesText = !chosen || chosen->isText();
+        if (mayCut) {
             m_notes.push_back({fact + ", which were cut."});
             return Status::OK();
         }
-        const Type own = std::exchange(type, {TypeKind::String});
-        const auto cutAsText = open().ok() ? countCutTimestamps(column).ValueOr(cut) : cut;
-        ARROW_RETURN_NOT_OK(m_job.check());
-        if (cutAsText == 0) {
+        m_stored.columns[column].type = {TypeKind::String};
+        if (takesText && open().ok() && countCutTimestamps(column).ValueOr(cut) == 0) {
             m_notes.push_back({fact + ", so it is text."});
             return Status::OK();
         }
-        return asking(ImportChoice::ColumnType,
-                      fail("{}: {}. To accept that they are cut, choose the type {} for it in a "
-                           "new table.",
-                           m_file.path, fact, own.name()));
+        ARROW_RETURN_NOT_OK(m_job.check());
+        return asking(ImportChoice::CutTimestamps,
+                      fail("{}: {}, which a TIMESTAMP does not hold. To import it, accept that "
+                           "they are cut.",
+                           m_file.path, fact));
     }
 
     StoragePtr m_storage;

@@ -12,7 +12,8 @@ namespace bucketscope::transfer {
 namespace {
 
 constexpr int64_t headBytes = 1 << 20;
-constexpr int64_t blockBytes = 2 << 20;
+/// A few blocks are read ahead, and they must last while a row group is being written.
+constexpr int64_t blockBytes = 6 << 20;
 constexpr int64_t longestRow = 64 << 20;
 
 /// Whole records.

@@ -72,6 +72,7 @@ private:
     Status settle(Result<ImportPlan> plan)
     {
         ARROW_ASSIGN_OR_RAISE(m_plan, about(m_request.path, std::move(plan)));
+        m_plan.cutsTimestamps = m_request.cutTimestamps;
         ARROW_ASSIGN_OR_RAISE(const std::vector<Type> types, m_source.settleTypes(m_plan));
         size_t position = 0;
         for (Schema* columns : {&m_plan.table.columns, &m_plan.table.partitionColumns}) {

@@ -36,6 +36,8 @@ struct ImportRequest {
     TableName table; ///< An empty database is the default one.
     /// Accepts that empty text in a partition column becomes NULL. Otherwise it fails the import.
     bool emptyPartitionAsNull = false;
+    /// Accepts that timestamps in Parquet or ORC lose digits finer than a microsecond.
+    bool cutTimestamps = false;
     /// Adds the rows to a table that exists, matching columns by name. Nothing below then applies.
     bool append = false;
 

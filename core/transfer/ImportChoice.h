@@ -15,9 +15,9 @@ enum class ImportChoice {
     NullText,
     DateOrder,
     DecimalMark,
-    ColumnType,
     Append,
     EmptyPartition,
+    CutTimestamps,
 };
 
 struct ImportNote {

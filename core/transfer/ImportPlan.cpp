@@ -103,9 +103,7 @@ Result<ImportPlan> planAppend(const TableDefinition& table, const Headings& head
                     "them.",
                     counted(std::ssize(names), "column"), columns.size());
     }
-    ImportPlan plan{.table = table,
-                    .sources = std::vector<std::optional<size_t>>(columns.size()),
-                    .appends = true};
+    ImportPlan plan{table, std::vector<std::optional<size_t>>(columns.size())};
     for (size_t i = 0; i < names.size(); ++i) {
         auto target = headings.areNames ? findMeant(targets, headings.texts[i]) : i;
         if (!target || plan.sources[*target])

@@ -18,7 +18,7 @@ struct ImportPlan {
     /// The types that are not ours to find, by the file's column.
     std::map<size_t, Type> chosen;
     std::vector<ImportNote> notes;
-    bool appends = false; ///< So the table chose the types, and not the user.
+    bool cutsTimestamps = false; ///< As in ImportRequest.
 
     /// A batch for the table, from what `read` gives for a column of the file and its new name.
     Result<Batch>

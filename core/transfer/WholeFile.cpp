@@ -3,6 +3,7 @@
 #include <arrow/io/interfaces.h>
 
 #include <filesystem>
+#include <future>
 
 namespace bucketscope {
 namespace {
@@ -20,6 +21,38 @@ Status fill(arrow::io::OutputStream& file, const std::string& path,
     });
     return status & about(path, file.Close());
 }
+
+/// Syncs a large file while it is still being written, so that little is left to wait for.
+class EarlySync {
+public:
+    EarlySync(Storage& storage, std::string path) : m_storage(storage), m_path(std::move(path)) {}
+
+    Status afterWriting(size_t bytes)
+    {
+        constexpr size_t step = 64 << 20;
+        m_unsynced += bytes;
+        if (m_unsynced < step)
+            return Status::OK();
+        m_unsynced = 0;
+        ARROW_RETURN_NOT_OK(wait());
+        m_running = std::async(std::launch::async, [this] { return m_storage.sync(m_path); });
+        return Status::OK();
+    }
+
+    Status finish()
+    {
+        ARROW_RETURN_NOT_OK(wait());
+        return m_storage.sync(m_path);
+    }
+
+private:
+    Status wait() { return m_running.valid() ? m_running.get() : Status::OK(); }
+
+    Storage& m_storage;
+    std::string m_path;
+    size_t m_unsynced = 0;
+    std::future<Status> m_running;
+};
 
 } // namespace
 
@@ -44,8 +77,14 @@ Status writeWholeFile(Storage& storage, const std::string& path,
         ARROW_ASSIGN_OR_RAISE(const auto file, about(path, storage.openWrite(partial)));
         if (fs::exists(older))
             fs::permissions(partial, older.permissions(), ignored);
-        ARROW_RETURN_NOT_OK(fill(*file, path, produce));
-        ARROW_RETURN_NOT_OK(storage.sync(partial));
+        EarlySync syncing(storage, partial);
+        ARROW_RETURN_NOT_OK(fill(*file, path, [&](const TextSink& sink) {
+            return produce([&](std::string_view text) {
+                ARROW_RETURN_NOT_OK(sink(text));
+                return syncing.afterWriting(text.size());
+            });
+        }));
+        ARROW_RETURN_NOT_OK(syncing.finish());
         return storage.rename(partial, target);
     }();
     return status.ok() ? status : status & storage.remove(partial);

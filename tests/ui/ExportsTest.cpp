@@ -117,6 +117,9 @@ private Q_SLOTS:
         QVERIFY(picture.width() > 2 * chart->width());
         QVERIFY(hasColor(picture, ui::theme().hot));
 
+        saveChart(driver, chart, 1, "bars");
+        QVERIFY(readFile(driver.path("bars.svg").toStdString()).find("clip") == std::string::npos);
+
         saveChart(driver, driver.find<ui::FileMap>(), 1, "map");
         QVERIFY(QSvgRenderer(driver.path("map.svg")).isValid());
         const auto svg = QString::fromStdString(readFile(driver.path("map.svg").toStdString()));

@@ -150,6 +150,16 @@ private Q_SLOTS:
         QCOMPARE(driver.rows("Data rows"), QStringList("1|<null>"));
     }
 
+    void asksBeforeTimestampsAreCut()
+    {
+        Driver driver("");
+        startImport(driver, QString::fromStdString(testPath("data/formats/pyarrow-int96.parquet")));
+        driver.click("Import");
+        VERIFY_CONTAINS(driver.text(), "Cut timestamps to microseconds?");
+        driver.click("Cut them");
+        QVERIFY(driver.tree().contains(" pyarrow_int96 2"));
+    }
+
     void aRaggedOrMissingFileChangesNothing()
     {
         Driver driver("");

@@ -54,6 +54,7 @@ CsvChoices::CsvChoices()
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(2);
+    grid->setHorizontalSpacing(10);
     int column = 0;
     for (const auto& [control, choice] : std::initializer_list<std::pair<QWidget*, ImportChoice>>{
              {m_separator, ImportChoice::None},

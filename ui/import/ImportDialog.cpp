@@ -59,7 +59,7 @@ void ImportDialog::preview()
         [this](const Result<ImportPreview>& preview) {
             m_preview = preview;
             showPreview();
-            showNotes();
+            showNotes(preview.status());
             check();
         });
 }
@@ -95,9 +95,9 @@ void ImportDialog::showPreview()
     m_choices->setColumns(m_columns->names());
 }
 
-void ImportDialog::showNotes()
+void ImportDialog::showNotes(const Status& failure)
 {
-    std::set asked = {choiceAskedBy(m_preview.status())};
+    std::set asked = {choiceAskedBy(failure)};
     QStringList notes;
     for (size_t i = 0; m_preview.ok() && i < m_preview->columns.size(); ++i) {
         const ImportNote& note = m_preview->columns[i].note;
@@ -189,17 +189,22 @@ void ImportDialog::offerRemedy(const Status& failure, ImportRequest request)
 {
     const ImportChoice choice = choiceAskedBy(failure);
     showFailure(failure);
-    m_csv->pointOut({choice});
+    showNotes(failure);
+    const auto offer = [&](const QString& question, const QString& verb) {
+        confirm(this, question, qs(failure.message()), verb, [this, request] {
+            showFailure(Status::OK());
+            run(request);
+        });
+    };
     if (choice == ImportChoice::Append) {
         m_foundTable = request.table;
         check();
     } else if (choice == ImportChoice::EmptyPartition) {
         request.emptyPartitionAsNull = true;
-        confirm(this, "Store empty text as NULL?", qs(failure.message()), "Store as NULL",
-                [this, request] {
-                    showFailure(Status::OK());
-                    run(request);
-                });
+        offer("Store empty text as NULL?", "Store as NULL");
+    } else if (choice == ImportChoice::CutTimestamps) {
+        request.cutTimestamps = true;
+        offer("Cut timestamps to microseconds?", "Cut them");
     }
 }
 

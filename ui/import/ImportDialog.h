@@ -24,7 +24,8 @@ public:
 private:
     void preview();
     void showPreview();
-    void showNotes();
+    /// Points out the choices that the notes or `failure` ask for.
+    void showNotes(const Status& failure);
     void noteChosenType(int row, int field);
     Result<ImportRequest> request() const;
     void check();

@@ -237,7 +237,7 @@ void MainWindow::openPath(const QString& path)
 void MainWindow::chooseImport()
 {
     choosePath(this, Choose::FileToOpen, "Import CSV",
-               "Delimited text (*.csv *.tsv *.txt *.gz);;All files (*)", {},
+               "Tables (*.csv *.tsv *.txt *.gz *.parquet *.orc);;All files (*)", {},
                [this](const QString& path) { importFile(path); });
 }
 

@@ -45,7 +45,8 @@ public:
     QByteArray svg() const
     {
         QBuffer buffer;
-        QSvgGenerator generator(QSvgGenerator::SvgVersion::Svg11);
+        // SVG Tiny, since in SVG 1.1 Qt misplaces a widget's clipping, which cuts bars short.
+        QSvgGenerator generator;
         generator.setOutputDevice(&buffer);
         generator.setResolution(m_chart->logicalDpiY());
         generator.setSize(m_size);

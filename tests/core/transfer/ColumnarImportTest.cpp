@@ -98,9 +98,8 @@ private Q_SLOTS:
 
         bench.request.table.table = "old";
         const std::string int96 = sample("pyarrow-int96.parquet");
-        QCOMPARE(choiceAskedBy(bench.load(int96).status()), ImportChoice::ColumnType);
-        const auto preview = must(previewImport(std::make_shared<Storage>(), int96, {}));
-        bench.request.types = {{preview.columns[0].name, {TypeKind::Timestamp}}};
+        QCOMPARE(choiceAskedBy(bench.load(int96).status()), ImportChoice::CutTimestamps);
+        bench.request.cutTimestamps = true;
         VERIFY_CONTAINS(QString::fromStdString(must(bench.load(int96)).notes.at(0).text),
                         "were cut");
         QCOMPARE(bench.rows("SELECT * FROM old"), "1970-01-01 09:00:01;1970-01-01 09:00:02");

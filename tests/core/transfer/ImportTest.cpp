@@ -295,7 +295,7 @@ private Q_SLOTS:
         std::seed_seq seed{3};
         std::mt19937 random(seed);
         std::string text = "\"id\",s,d\r\n0,\"\",0.000001\r\n1,,\r\n";
-        for (int id = 2; id < 40'000; ++id) {
+        for (int id = 2; id < 120'000; ++id) {
             text += fmt::format("{},\",", id);
             for (size_t n = random() % 60; n > 0; --n)
                 text += parts[random() % parts.size()];
@@ -308,7 +308,7 @@ private Q_SLOTS:
         QCOMPARE(
             must(exportResult(bench.storage, *result, path, ResultFormat::Csv, {.exact = true}, {}))
                 .rows,
-            40'000);
+            120'000);
         QVERIFY(readFile(path) == text);
     }
 };
