@@ -97,8 +97,8 @@ private Q_SLOTS:
         const QStringList rows = driver.rows("Data rows");
         driver.pick("More exports", "Export Parquet…");
         driver.answerFileDialog(driver.path("copy"));
-        driver.window().openPath(driver.path("copy.parquet"));
-        driver.settle();
+        driver.click("Import CSV");
+        driver.answerFileDialog(driver.path("copy.parquet"));
         QCOMPARE(driver.rows("Preview"), rows);
         QVERIFY(!driver.text().contains("Separator"));
         driver.click("Import");
