@@ -37,8 +37,10 @@ SampleResult::SampleResult(Task* running, const StoragePtr& storage)
     for (Label* label : {m_stale, m_yield, m_caveat})
         body()->insertWidget(body()->indexOf(m_rows), label);
     body()->insertWidget(body()->indexOf(m_rows), m_random, 0, Qt::AlignLeft);
-    body()->addWidget(m_grid, 1);
-    body()->addWidget(m_chart, 1);
+    for (QWidget* view : std::initializer_list<QWidget*>{m_grid, m_chart}) {
+        view->setMinimumHeight(10 * fontMetrics().height()); // The map of files gives way to it.
+        body()->addWidget(view, 1);
+    }
     body()->addWidget(m_tools);
     arrange();
 
@@ -117,7 +119,7 @@ void SampleResult::arrange()
     m_yield->say(qs(yield.asked + "\n" + yield.got).trimmed());
     m_caveat->say(qs(yield.why + " " + (summary ? summary->caveat : "")).trimmed(),
                   Label::Tone::Warning);
-    m_random->setVisible(yield.alternative.has_value());
+    m_random->setVisible(drawn && drawn->wantsAlternative);
     m_rows->setVisible(!summary);
     m_grid->setVisible(summary && m_view->current() == 0);
     m_chart->setVisible(summary && m_view->current() == 1);

@@ -28,7 +28,7 @@ ShowEditor::ShowEditor()
     : m_kind(new Segments({"Rows", "Summary"})),
       m_columns(new ColumnPicker("Columns to show", "all columns")),
       m_function(makeChoice("Function", {"count", "sum", "average", "min", "max", "distinct"})),
-      m_measured(makeChoice("Measured column")), m_groups(new ColumnPicker("Groups", "nothing")),
+      m_measured(makeChoice("Measured column")), m_groups(new ColumnPicker("Groups", "no groups")),
       m_order(makeChoice("Order by")),
       m_direction(makeChoice("Direction", {"ascending", "descending"})),
       m_limit(makeNumber("Limit", 0, 999'999'999, 0))
@@ -37,16 +37,12 @@ ShowEditor::ShowEditor()
     m_limit->setFixedWidth(92);
     for (QComboBox* choice : {m_function, m_direction})
         choice->setFixedWidth(choice->sizeHint().width());
-    for (QWidget* wide : std::initializer_list<QWidget*>{m_order, m_measured, m_groups})
-        wide->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* of = new Label("of");
-    auto* by = new Label("by");
-    for (Label* label : {of, by})
-        label->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    m_summaryRow = makeRow({m_function, of, m_measured, by, m_groups});
+    m_order->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_groupsRow = makeRow({new Label("by"), m_groups});
+    m_summaryRow = makeRow({m_function, new Label("of"), m_measured, nullptr});
 
     QVBoxLayout* column = makeColumn(this, 4);
-    column->addWidget(makeRow({m_kind, m_columns, nullptr}));
+    column->addWidget(makeRow({m_kind, m_columns, m_groupsRow, nullptr}));
     column->addWidget(m_summaryRow);
     column->addSpacing(4);
     column->addWidget(Label::heading("Order and limit"));
@@ -87,17 +83,23 @@ void ShowEditor::adapt()
 {
     const bool summarizes = m_kind->current() == 1;
     m_columns->setVisible(!summarizes);
+    m_groupsRow->setVisible(summarizes);
     m_summaryRow->setVisible(summarizes);
 
     const SampleForm::Summary before = summary();
     const bool counts = before.function == Function::Count;
     QStringList suitable;
+    qsizetype likeliest = -1; // Ids tend to be whole and to come first, unlike amounts.
     for (const Column& column : m_schema) {
+        if (column.type.isNumber() && !column.type.isInteger())
+            likeliest = suitable.size();
         if (before.accepts(column.type))
             suitable << qs(column.name);
     }
-    // Ids tend to come first in a table, and amounts last.
-    offer(m_measured, counts ? QStringList("rows") : suitable, counts ? 0 : suitable.size() - 1);
+    if (counts)
+        offer(m_measured, {"rows"}, 0);
+    else
+        offer(m_measured, suitable, likeliest < 0 ? suitable.size() - 1 : likeliest);
     m_measured->setEnabled(!counts);
 
     const bool byMeasure = summarizes && m_order->currentText().endsWith(')');

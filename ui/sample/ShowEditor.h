@@ -38,6 +38,7 @@ private:
     QComboBox* m_function;
     QComboBox* m_measured;
     ColumnPicker* m_groups;
+    QWidget* m_groupsRow = nullptr;
     QWidget* m_summaryRow = nullptr;
     QComboBox* m_order;
     QComboBox* m_direction;

@@ -40,7 +40,7 @@ SummaryChart::SummaryChart()
 {
     setAccessibleName("Summary chart");
     setFocusPolicy(Qt::StrongFocus);
-    setMinimumHeight(80);
+
     makeSavable(this);
 }
 

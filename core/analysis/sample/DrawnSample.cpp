@@ -47,6 +47,9 @@ Result<DrawnSample> drawSample(const Warehouse& warehouse, const SampleQueries& 
         ARROW_ASSIGN_OR_RAISE(drawn.summary, summarizeSample(session, queries, *rows, job));
         ARROW_ASSIGN_OR_RAISE(drawn.result.rows, drawn.summary->toResult(warehouse.storage(), job));
     }
+    const bool lacksInterval =
+        drawn.summary && !drawn.summary->caveat.empty() && form.summary->scalesUp();
+    drawn.wantsAlternative = drawn.yield.alternative && (lacksInterval || !drawn.yield.why.empty());
     return drawn;
 }
 

@@ -12,6 +12,8 @@ struct DrawnSample {
     int64_t sampledRows = 0;
     SampleYield yield;
     std::optional<SampleSummary> summary;
+    /// Whether the yield's alternative would mend the size, or give an interval that is missing.
+    bool wantsAlternative = false;
 };
 
 /// What drawSample() will read. Reads no rows.

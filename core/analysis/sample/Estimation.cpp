@@ -1,6 +1,7 @@
 #include "core/analysis/sample/Estimation.h"
 
 #include "core/analysis/sample/HotKeys.h"
+#include "core/analysis/sample/SampleYield.h"
 #include "core/base/Text.h"
 
 #include <algorithm>
@@ -62,7 +63,7 @@ Result<SampledKeys> sampledKeys(Session& session, const SampleQueries& queries, 
 
     const ScanPlan& scan = result.plan.scans.front();
     const TableDefinition& definition = *scan.table->definition;
-    // The caller's snapshot may have counts that a fresh one lacks.
+
     const TableSnapshot& given = *(ofJoined ? request.joined : request.table);
     std::vector<int64_t>& buckets = keys.evidence.rowsPerBucket;
     if (std::ranges::is_permutation(key, definition.bucketColumns))
@@ -71,9 +72,7 @@ Result<SampledKeys> sampledKeys(Session& session, const SampleQueries& queries, 
         const DataFile& file = scan.table->files[i];
         if (scan.files[i].verdict == Verdict::OtherPartition)
             continue;
-        const bool isSame = i < given.files.size() && given.files[i].path == file.path &&
-                            given.files[i].modified == file.modified;
-        const std::optional<int64_t> rows = isSame && !file.rows ? given.files[i].rows : file.rows;
+        const std::optional<int64_t> rows = rowsOfFile(scan, i, given);
         keys.tableRows =
             rows && keys.tableRows ? std::optional(*rows + *keys.tableRows) : std::nullopt;
         if (rows && file.verified && file.bucket && *file.bucket < std::ssize(buckets))
@@ -171,7 +170,7 @@ std::string caveatOf(const SampleSummary& summary, const Frame& frame, std::stri
         "No honest interval{}: {}. {}",
         lacking < std::ssize(summary.rows) ? " for " + counted(lacking, "group") : "",
         joined({reasons.begin(), reasons.end()}, ", or "),
-        frame.doubt.empty() ? "Take a larger sample." : "A random sample has no such blind spot.");
+        frame.doubt.empty() ? "A larger sample may give one." : "A random sample may give one.");
 }
 
 } // namespace

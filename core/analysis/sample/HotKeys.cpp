@@ -54,8 +54,7 @@ std::string doubtAboutKeys(const KeyEvidence& evidence)
     const auto fullest = std::ranges::max_element(buckets);
     if (!standsOut(evidence, *fullest, total))
         return {};
-    return fmt::format("bucket {} holds {:.2f} times its share of rows, which points to a hot key "
-                       "that the sample cannot speak for",
+    return fmt::format("bucket {} holds {:.2f} times its share of rows, a sign of a hot key",
                        fullest - buckets.begin() + 1, *fullest / total * buckets.size());
 }
 

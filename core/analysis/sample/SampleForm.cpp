@@ -68,7 +68,7 @@ bool SampleForm::Summary::accepts(const Type& type) const
 
 bool SampleForm::isEstimable() const
 {
-    return summary && summary->function <= Summary::Function::Average && !isBlockSample();
+    return summary && summary->scalesUp() && !isBlockSample();
 }
 
 Schema SampleRequest::columns() const

@@ -56,6 +56,7 @@ struct SampleForm {
         /// "avg(amount)", which is also its name in `order`.
         std::string caption() const;
         bool accepts(const Type& type) const;
+        bool scalesUp() const { return function <= Function::Average; }
         bool operator==(const Summary&) const = default;
     };
 

@@ -39,9 +39,8 @@ std::string describeComparison(const SampleSummary& summary, int64_t unlisted)
     }
     std::vector<std::string> sentences;
     if (shown > 0) {
-        sentences.push_back(
-            fmt::format("The whole table's figure is inside {} of {}; about 1 in 20 should miss.",
-                        formatCount(held), counted(shown, "interval")));
+        sentences.push_back(fmt::format("The true figure is in {} of {}. About 1 in 20 will miss.",
+                                        formatCount(held), counted(shown, "interval")));
     }
     if (unlisted > 0) {
         sentences.push_back(

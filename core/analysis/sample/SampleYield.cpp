@@ -21,17 +21,15 @@ struct Source {
 Source sourceOf(const SampleRequest& request, const ScanPlan& scan)
 {
     Source source;
-    // The request's snapshot may have counts that the plan's fresh one lacks.
-    const bool isSame = request.table->files.size() == scan.files.size() &&
-                        request.table->bytes() == scan.table->bytes();
+
     for (size_t i = 0; i < scan.files.size(); ++i) {
-        const DataFile& file = (isSame ? request.table : scan.table)->files[i];
+
         if (scan.files[i].verdict == Verdict::OtherPartition)
             continue;
-        source.rows =
-            source.rows && file.rows ? std::optional(*source.rows + *file.rows) : std::nullopt;
+        const std::optional<int64_t> rows = rowsOfFile(scan, i, *request.table);
+        source.rows = source.rows && rows ? std::optional(*source.rows + *rows) : std::nullopt;
         ++source.files;
-        source.bytes += file.bytes;
+        source.bytes += scan.table->files[i].bytes;
     }
     return source;
 }
@@ -95,7 +93,7 @@ std::string describeAsked(const SampleForm& form, const Source& source, std::opt
 std::string_view whyApart(const SampleForm& form)
 {
     if (form.method == Method::Bucket)
-        return "A bucket sample takes whole keys, and these have far more or fewer rows than most.";
+        return "A bucket sample takes whole keys, and keys differ in size.";
     if (form.method == Method::FirstRows)
         return "With whole blocks, every split gives that many rows.";
     return form.wholeBlocks
@@ -104,6 +102,15 @@ std::string_view whyApart(const SampleForm& form)
 }
 
 } // namespace
+
+std::optional<int64_t> rowsOfFile(const ScanPlan& scan, size_t index, const TableSnapshot& earlier)
+{
+    const DataFile& file = scan.table->files[index];
+    if (file.rows || index >= earlier.files.size())
+        return file.rows;
+    const DataFile& known = earlier.files[index];
+    return known.path == file.path && known.modified == file.modified ? known.rows : std::nullopt;
+}
 
 SampleYield yieldOf(const SampleRequest& request, const ScanPlan& scan, int64_t rows)
 {
@@ -119,9 +126,8 @@ SampleYield yieldOf(const SampleRequest& request, const ScanPlan& scan, int64_t 
         return yield;
     const double wanted = *share * *source.rows;
     const double slack = wanted / 4 + 1;
-    if (rows <= wanted + slack && (rows >= wanted - slack || request.isFiltered()))
-        return yield;
-    yield.why = whyApart(form);
+    if (rows > wanted + slack || (rows < wanted - slack && !request.isFiltered()))
+        yield.why = whyApart(form);
     yield.alternative = form;
     // An exact number would be drawn from the rows that match, and so be a larger share.
     yield.alternative->method = request.isFiltered() ? Method::RandomPercent : Method::RandomRows;
