@@ -124,6 +124,12 @@ std::string hiveCaveat(const SampleRequest& request)
     return {};
 }
 
+bool sortsByHiddenColumn(const SampleForm& form)
+{
+    return form.order && !form.summary && !form.columns.empty() &&
+           std::ranges::count(form.columns, form.order->name) == 0;
+}
+
 Result<Draw> drawIn(const SampleQueries& queries, Engine engine)
 {
     const SampleForm& form = queries.request().form;
@@ -206,7 +212,14 @@ std::string inTrinoSpelling(std::string_view hiveql)
 Result<Translation> translateSample(const SampleQueries& queries, Engine engine)
 {
     ARROW_ASSIGN_OR_RAISE(Draw draw, drawIn(queries, engine));
-    sql::Query query = queries.shaped(std::move(draw.rows));
+    SampleRequest request = queries.request();
+    if (SampleForm& form = request.form; engine == Engine::Hive && sortsByHiddenColumn(form)) {
+        form.columns.push_back(form.order->name);
+        draw.caveat += draw.caveat.empty() ? "" : " ";
+        draw.caveat += "The sort column is shown too, as Hive 2.3 requires.";
+    }
+    ARROW_ASSIGN_OR_RAISE(const SampleQueries adapted, SampleQueries::of(std::move(request)));
+    sql::Query query = adapted.shaped(std::move(draw.rows));
     // Trino alone puts NULL last by default, whatever the direction.
     for (sql::OrderItem& item : query.orderBy) {
         if (engine == Engine::Trino && !item.descending)

@@ -291,6 +291,9 @@ private Q_SLOTS:
         const QString spark = translated(form, Engine::Spark);
         VERIFY_CONTAINS(spark, "WHERE (coalesce(id, 0) & 2147483647) % 10 = 3");
         QCOMPARE(m_store.rows(spark.toStdString()), rowsOf(form));
+        form.order = SortColumn{"id"};
+        VERIFY_CONTAINS(translated(form, Engine::Hive), "SELECT `from`, id FROM");
+        form.order.reset();
         form.key = {"from"};
         VERIFY_CONTAINS(translated(form, Engine::Spark), "not the same keys");
         VERIFY_CONTAINS(translated(form, Engine::Spark), "pmod(hash(`from`), 10) = 3");
