@@ -98,7 +98,8 @@ void SampleResult::present(const Shown& shown)
     const SampleRequest& request = shown.queries.request();
     const DrawnSample& drawn = shown.drawn;
     showResult(drawn.result, qs(request.table->name.table) + "_sample");
-    setTitle("Result", drawn.summary ? qs("from " + counted(drawn.sampledRows, "sampled row"))
+    setTitle("Result", drawn.summary ? qs(request.form.summary->caption() + " from " +
+                                          counted(drawn.sampledRows, "sampled row"))
                                      : summarize(drawn.result));
     if (drawn.summary) {
         const SummaryFigures figures(*drawn.summary, request.form);

@@ -32,8 +32,8 @@ void SummaryGrid::setSummary(const SampleSummary& summary, const SampleForm& for
     };
     const QString measure = qs(form.summary->caption());
     const bool isOwn = m_figures.scaled || !summary.estimated;
-    const QStringList headings = cells({groups, isOwn ? measure + " in sample" : measure,
-                                        "estimate", "95% interval", "whole table"});
+    const QStringList headings =
+        cells({groups, isOwn ? "in sample" : measure, "estimate", "95% interval", "whole table"});
     QList<Row> rows;
     for (const SummaryFigures::Row& row : m_figures.rows)
         rows << cells(row);

@@ -164,6 +164,9 @@ std::string caveatOf(const SampleSummary& summary, const Frame& frame, std::stri
             ++lacking;
         }
     }
+    const auto hasEstimate = [](const SampleSummary::Row& row) { return row.estimate.has_value(); };
+    if (std::ranges::none_of(summary.rows, hasEstimate))
+        return "No estimate: the sample holds no value to go by.";
     if (lacking == 0)
         return {};
     return fmt::format(
