@@ -37,10 +37,8 @@ SampleResult::SampleResult(Task* running, const StoragePtr& storage)
     for (Label* label : {m_stale, m_yield, m_caveat})
         body()->insertWidget(body()->indexOf(m_rows), label);
     body()->insertWidget(body()->indexOf(m_rows), m_random, 0, Qt::AlignLeft);
-    for (QWidget* view : std::initializer_list<QWidget*>{m_grid, m_chart}) {
-        view->setMinimumHeight(10 * fontMetrics().height()); // The map of files gives way to it.
-        body()->addWidget(view, 1);
-    }
+    body()->addWidget(m_grid, 1);
+    body()->addWidget(m_chart, 1);
     body()->addWidget(m_tools);
     arrange();
 
@@ -125,6 +123,7 @@ void SampleResult::arrange()
     m_grid->setVisible(summary && m_view->current() == 0);
     m_chart->setVisible(summary && m_view->current() == 1);
     m_tools->setVisible(summary);
+    Q_EMIT roomWanted(summary);
     m_compare->setVisible(summary && !summary->compared);
     m_comparison->say(summary ? qs(summary->comparison) : "");
 }

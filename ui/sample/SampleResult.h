@@ -23,6 +23,8 @@ public:
 Q_SIGNALS:
     /// The user accepts the random sample that was offered.
     void alternativeChosen(const bucketscope::SampleForm& form);
+    /// A summary, with its remarks and buttons, needs more height than rows do.
+    void roomWanted(bool wanted);
 
 private:
     struct Shown {

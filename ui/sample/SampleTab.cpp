@@ -51,6 +51,9 @@ SampleTab::SampleTab(Workspace* workspace)
         m_showsSupport = !m_showsSupport;
         formChanged();
     });
+    connect(m_result, &SampleResult::roomWanted, this, [this](bool wanted) {
+        m_planCard->setMaximumHeight(wanted ? height() * 3 / 10 : QWIDGETSIZE_MAX);
+    });
     connect(m_result, &SampleResult::alternativeChosen, this, [this](const SampleForm& form) {
         setForm(form);
         run();
