@@ -48,7 +48,7 @@ QString textOf(const std::optional<std::string>& value)
 }
 
 /// Every digit of an exact number, in groups of three.
-QString grouped(QString number)
+QString grouped(const QString& number)
 {
     static const QRegularExpression gap(R"((?<=\d)(?=(\d{3})+$))");
     const qsizetype point = number.contains('.') ? number.indexOf('.') : number.size();

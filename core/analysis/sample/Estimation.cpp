@@ -144,7 +144,7 @@ std::string describe(Doubt doubt, std::string_view unit)
 {
     switch (doubt) {
     case Doubt::FewUnits:
-        return fmt::format("fewer than {} sampled {}s give a value", fewestUnits, unit);
+        return fmt::format("a figure rests on fewer than {} sampled {}s", fewestUnits, unit);
     case Doubt::FewExtremes:
         return fmt::format("too much hangs on a few {}s", unit);
     case Doubt::NoSpread:

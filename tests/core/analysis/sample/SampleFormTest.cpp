@@ -289,7 +289,7 @@ private Q_SLOTS:
         SampleForm form{.bucket = 4, .outOf = 10, .key = {"id"}, .columns = {"from"}};
         VERIFY_CONTAINS(translated(form, Engine::Hive), "BUCKET 4 OUT OF 10 ON id");
         const QString spark = translated(form, Engine::Spark);
-        VERIFY_CONTAINS(spark, "WHERE (coalesce(id, 0) & 2147483647) % 10 = 3");
+        QVERIFY(spark.contains("WHERE (coalesce(id, 0) & 2147483647) % 10 = 3"));
         QCOMPARE(m_store.rows(spark.toStdString()), rowsOf(form));
         form.order = SortColumn{"id"};
         VERIFY_CONTAINS(translated(form, Engine::Hive), "SELECT `from`, id FROM");
