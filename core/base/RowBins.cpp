@@ -52,7 +52,7 @@ Result<Batch> labelRows(const Batch& batch, std::vector<int32_t> order, std::vec
 {
     std::vector<ArrayPtr> columns = batch->columns();
     columns.push_back(toArray(std::move(labels)));
-    const Batch labelled = makeBatch(std::move(columns), batch->num_rows());
+    Batch labelled = makeBatch(std::move(columns), batch->num_rows());
     if (std::ranges::is_sorted(order))
         return labelled;
     return takeRows(labelled, toArray(std::move(order)));

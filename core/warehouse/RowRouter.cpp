@@ -43,6 +43,7 @@ Result<Batch> RowRouter::route(const Batch& rows)
         // NULL and '' are two values but one partition, whose rows must keep their order.
         std::unordered_map<int, int32_t> digitOfNumber;
         std::vector<int32_t> digitOfValue;
+        digitOfValue.reserve(numbers.size());
         for (const int number : numbers)
             digitOfValue.push_back(
                 digitOfNumber.emplace(number, digitOfNumber.size()).first->second);

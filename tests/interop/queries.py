@@ -126,7 +126,8 @@ class Generator:
             f"SELECT t.id, u.id FROM a t {join} b u ON {on} WHERE {{condition}}",
             f"SELECT u.k, count(*), sum(t.amount) FROM a t {join} b u ON {on} "
             f"AND {self.condition('u', 1)} GROUP BY u.k",
-            f"SELECT t.id FROM a t LEFT SEMI JOIN (SELECT * FROM b t WHERE {{condition}}) u ON {on}",
+            f"SELECT t.id FROM a t LEFT SEMI JOIN (SELECT * FROM b t WHERE {{condition}}) u "
+            f"ON {on}",
             "SELECT * FROM (SELECT {integer} AS v FROM a t WHERE {condition} "
             "UNION ALL SELECT {integer} AS v FROM b t) w WHERE w.v > {n}",
             "SELECT t.id, rank() OVER (PARTITION BY t.p ORDER BY {integer} DESC), "
