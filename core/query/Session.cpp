@@ -152,6 +152,7 @@ Result<OpenTable> Session::openTable(const TableName& name, const Job& job) cons
         const TableName full = qualified(name);
         if (!m_attached.empty() && !m_warehouse.hasTable(full).ValueOr(true)) {
             std::vector<std::string> names;
+            names.reserve(m_attached.size());
             for (const auto& [other, attached] : m_attached)
                 names.push_back(other.text());
             const std::string hint = didYouMean(name.text(), names);

@@ -212,6 +212,7 @@ Result<std::vector<std::string>> Transaction::filesOf(const std::string& partiti
     const std::string folder = childPath(m_stored.place.data, partition);
     ARROW_ASSIGN_OR_RAISE(const auto entries, listDataFiles(*storage(), folder));
     std::vector<std::string> names;
+    names.reserve(entries.size());
     for (const Entry& entry : entries)
         names.push_back(entry.path.substr(folder.size() + 1));
     return names;

@@ -221,11 +221,12 @@ Result<Detection> detectLayout(const StoragePtr& storage, const TableSnapshot& t
     if (hasSparkNames)
         std::ranges::rotate(schemes, schemes.end() - 1);
     std::vector<Key> singles;
+    singles.reserve(sample.candidates.size());
     for (const RowSample::Candidate& candidate : sample.candidates)
         singles.push_back({&candidate});
     std::vector<Trial> trials;
     ARROW_RETURN_NOT_OK(tryAll(singles, sample, schemes, hint, trials, job));
-    const Detection single = conclude(trials, sample, hint.highestClaim);
+    Detection single = conclude(trials, sample, hint.highestClaim);
     constexpr double nearlyAll = 0.8;
     if (single.confidence == Confidence::Certain && trials.front().fit.share >= nearlyAll)
         return single;

@@ -29,7 +29,7 @@ Result<Batch> someRows(const StoragePtr& storage, const TableSnapshot& table, si
     for (const Block& block : reader->blocks(textBytes))
         blocks.push_back(reader->read(block, columns, job));
     const auto same = [](const Batch& batch) { return batch; };
-    ARROW_ASSIGN_OR_RAISE(const Batch batch, mapped(chained(std::move(blocks)), same)());
+    ARROW_ASSIGN_OR_RAISE(Batch batch, mapped(chained(std::move(blocks)), same)());
     if (!batch)
         return batch;
     std::vector<int32_t> rows = rowNumbers(std::min(count, batch->num_rows()));

@@ -67,6 +67,7 @@ private:
         constexpr size_t enoughHashes = 24;
         const BucketLayout& layout = m_reading.layout;
         std::vector<ArrayPtr> key;
+        key.reserve(m_reading.keyPositions.size());
         for (const int position : m_reading.keyPositions)
             key.push_back(batch->column(position));
         const std::vector<Type> types = columnTypes(layout.key);

@@ -225,6 +225,7 @@ Result<Node> Binder::bindSelect(const sql::Select& select, const sql::Query& que
     // Sort keys are computed beside the items, so that a rand() in both is one number.
     Expressions values = valuesOf(clauses.items);
     std::vector<std::string> names;
+    names.reserve(clauses.items.entries.size());
     for (const Scope::Entry& item : clauses.items.entries)
         names.push_back(item.name);
     const auto itemCount = std::ssize(values);

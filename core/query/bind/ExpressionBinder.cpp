@@ -34,6 +34,7 @@ Result<ExpressionPtr> bindField(const ExpressionBinder& binder, const sql::Expr&
             return scope.find(owner.text, expr.text);
         if (!isColumn) {
             std::vector<std::string> tables;
+            tables.reserve(scope.entries.size());
             for (const Scope::Entry& entry : scope.entries)
                 tables.push_back(entry.table);
             return fail("There is no table or column named {} here.{}", owner.text,
@@ -115,7 +116,7 @@ Result<Type> bindWindowFunction(WindowStep& window, const FunctionInfo& function
     if (arguments.size() < fewest || arguments.size() > (looksAround ? 3 : fewest) || expr.distinct)
         return fail("{} is called as {}", function.name, function.signature);
     if (looksAround) {
-        const Type type = arguments[0]->type;
+        Type type = arguments[0]->type;
         ARROW_ASSIGN_OR_RAISE(const int64_t distance,
                               arguments.size() > 1 ? wholeNumber(arguments[1], expr.text, 0) : 1);
         window.amount = expr.text == "lag" ? -distance : distance;

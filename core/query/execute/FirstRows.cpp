@@ -23,6 +23,7 @@ public:
     Result<Batch> operator()(const Batch& batch)
     {
         std::vector<ArrayPtr> columns;
+        columns.reserve(m_columns.size());
         for (const int column : m_columns)
             columns.push_back(batch->column(column));
         const Batch keys = makeBatch(std::move(columns), batch->num_rows());

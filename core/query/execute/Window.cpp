@@ -26,7 +26,8 @@ struct Place {
 
 /// For a batch of whole partitions.
 template <typename Value, typename ValueAt>
-std::vector<Value> forEachPlace(const RowOrder& partitions, const RowOrder& peers, ValueAt valueAt)
+std::vector<Value> forEachPlace(const RowOrder& partitions, const RowOrder& peers,
+                                const ValueAt& valueAt)
 {
     const auto endOfRun = [](const RowOrder& order, int32_t first) {
         int32_t end = first + 1;

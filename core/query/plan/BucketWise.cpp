@@ -123,6 +123,7 @@ bool hashAlike(HashScheme hash, const Type& a, const Type& b)
 std::string keyNames(const Layout& layout)
 {
     std::vector<std::string> names;
+    names.reserve(layout.keys.size());
     for (const Layout::Key& key : layout.keys)
         names.push_back(key.name);
     return joined(names, ", ");
@@ -291,6 +292,7 @@ Layout choose(Node& node, bool allowed)
     if (auto* scan = node.as<ScanStep>())
         return layoutOfScan(*scan);
     std::vector<Layout> inputs;
+    inputs.reserve(node.inputs.size());
     for (Node& input : node.inputs)
         inputs.push_back(choose(input, allowed));
     if (inputs.empty() || node.as<UnionStep>())

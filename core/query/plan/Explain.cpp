@@ -66,6 +66,7 @@ struct Narrator {
         constexpr std::array kinds = {"Join",      "Left-join", "Right-join",
                                       "Full-join", "Semi-join", "Join"};
         std::vector<std::string> conditions;
+        conditions.reserve(join.keys.size());
         for (const auto& [left, right, nullsMatch] : join.keys) {
             conditions.push_back(
                 fmt::format("{} {} {}", describe(left), nullsMatch ? "<=>" : "=", describe(right)));
@@ -82,6 +83,7 @@ struct Narrator {
     void operator()(const SortStep& sort) const
     {
         std::vector<std::string> keys;
+        keys.reserve(sort.keys.size());
         for (const Ordering& key : sort.keys)
             keys.push_back(key.value->name + (key.descending ? " descending" : ""));
         say(fmt::format("Sort by {}.", joined(keys, ", ")));

@@ -88,6 +88,7 @@ void addDetails(TextRows& rows, TableSnapshot table, const std::optional<Partiti
     addProperties(rows, "Table Parameters:", parameters);
 
     std::vector<std::string> order;
+    order.reserve(definition.sortColumns.size());
     for (const auto& [name, descending] : definition.sortColumns)
         order.push_back(fmt::format("Order(col:{}, order:{})", name, descending ? 0 : 1));
     addSection(rows, "Storage Information");
