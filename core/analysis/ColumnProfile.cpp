@@ -151,8 +151,10 @@ private:
         ARROW_ASSIGN_OR_RAISE(const ArrayPtr texts, formatValues(commonest.values, type()));
         m_profile.bars = Bars::Commonest;
         for (int64_t index = 0; index < texts->length(); ++index) {
-            const std::string text = fmt::format(
+            std::string text = fmt::format(
                 "{:.80}", static_cast<const arrow::StringArray&>(*texts).GetView(index));
+            if (text.empty())
+                text = "''";
             m_profile.histogram.push_back({text, text, commonest.rows[index]});
         }
         return Status::OK();

@@ -42,10 +42,12 @@ Distribution::Distribution(SnapshotPtr table)
     : m_table(std::move(table)), m_counted(m_table->isCounted())
 {
     const TableDefinition& definition = *m_table->definition;
-    if (definition.isBucketed()) {
+    // The other buckets of a file that was opened alone are out of sight, not empty.
+    const bool isLoneFile = m_table->files.size() == 1 && m_table->files[0].path == m_table->part;
+    if (definition.isBucketed() && !isLoneFile) {
         m_axis = Axis::Buckets;
         m_shares.resize(definition.bucketCount);
-    } else if (!definition.partitionColumns.empty()) {
+    } else if (!definition.partitionColumns.empty() && !isLoneFile) {
         m_axis = Axis::Partitions;
         m_shares.resize(m_table->partitions.size());
     }

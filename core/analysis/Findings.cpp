@@ -52,7 +52,7 @@ std::optional<Finding> findEmptyBuckets(const Distribution& distribution)
     const auto& shares = distribution.shares();
     const auto empty = std::ranges::count(shares, 0, &Amount::rows);
     const double expected = shares.size() * std::exp(-distribution.evenShare(Measure::Rows));
-    if (!isBeyondChance(empty, expected, 1))
+    if (distribution.total().damaged > 0 || !isBeyondChance(empty, expected, 1))
         return std::nullopt;
     return Finding{Kind::EmptyBuckets, Severity::Warning,
                    fmt::format("{} of {} {} empty", formatCount(empty),
@@ -132,7 +132,8 @@ std::vector<Finding> findingsOf(const Distribution& distribution)
             add(findEmptyBuckets(distribution));
         }
         add(findStrayFiles(distribution));
-    } else if (distribution.table().origin != TableSnapshot::Origin::Files) {
+    } else if (distribution.table().origin != TableSnapshot::Origin::Files &&
+               !distribution.table().definition->isBucketed()) {
         add(Finding{Kind::NotBucketed, Severity::Note, "Not bucketed",
                     "A bucket sample or a join cannot skip any of these files by key. To change "
                     "that, copy the rows into a table with CLUSTERED BY."});

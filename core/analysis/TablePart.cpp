@@ -62,14 +62,13 @@ bool TablePart::contains(const TableSnapshot& table, const DataFile& candidate) 
 
 std::string withoutUuid(std::string path)
 {
-    constexpr std::string_view prefix = "part-00000";
-    constexpr std::string_view shape = "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+    constexpr size_t uuidLength = 37; // With the dash before it.
     const size_t name = path.rfind('/') + 1;
-    const size_t at = name + prefix.size();
-    const auto fits = [](char wanted, char c) { return (wanted == '-') == (c == '-'); };
-    if (path.size() > at + shape.size() && path.substr(name).starts_with("part-") &&
-        std::ranges::equal(shape, path.substr(at, shape.size()), fits))
-        path.replace(at, shape.size(), "…");
+    const size_t start = name + std::string_view("part-00000").size();
+    const size_t end = path.find_first_of("_.", start);
+    if (path.substr(name).starts_with("part-") && end != std::string::npos && path[start] == '-' &&
+        end - start > std::string_view("-c000").size())
+        path.replace(start, std::min(end - start, uuidLength), "…");
     return path;
 }
 

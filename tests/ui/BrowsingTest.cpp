@@ -176,6 +176,10 @@ private Q_SLOTS:
                                              "  000001_0 damaged", "  000002_0 1"}));
         VERIFY_CONTAINS(driver.text(), "Rows (partial)");
         VERIFY_CONTAINS(driver.text(), "1 file cannot be read");
+        driver.click("Export report");
+        driver.answerFileDialog(table + "/report.html");
+        VERIFY_CONTAINS(driver.text(), "lies in the table's folder");
+        driver.click("OK");
 
         writeFile(driver.path("lake/events/_delta_log/0.json").toStdString(), "{}");
         drop(driver, driver.path("lake"));

@@ -22,7 +22,6 @@ FileCard::FileCard(StoragePtr storage)
     m_blocks->setSelectionMode(Grid::SingleSelection);
     m_blocks->setRows({}, {});
     m_columns->verticalHeader()->hide();
-    m_columns->horizontalHeader()->setStretchLastSection(true);
     // The first row stands for the whole file.
     connect(m_blocks->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& current) {

@@ -38,6 +38,24 @@ bool isSkew(const Finding& finding)
     return std::ranges::count(kinds, finding.kind) > 0;
 }
 
+std::vector<Finding> findingsToShow(const Distribution& distribution, const TableCheck* check)
+{
+    std::vector<Finding> findings = findingsOf(distribution);
+    if (check && check->table->definition->isBucketed()) {
+        // Without all the files a check seeks no cause of skew, but the counts still show it.
+        const bool explainsSkew =
+            distribution.total().damaged == 0 || std::ranges::any_of(check->findings, isSkew);
+        std::erase_if(findings,
+                      [&](const Finding& each) { return explainsSkew || each.kind != Kind::Skew; });
+        findings.insert(findings.end(), check->findings.begin(), check->findings.end());
+        std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+    }
+    if (check && findings.empty())
+        findings.push_back({.title = "Nothing is amiss",
+                            .message = "The files' sizes and columns give no cause for concern."});
+    return findings;
+}
+
 QString detailsCaption(const Finding& finding)
 {
     const bool namesFiles = finding.kind == Kind::MisplacedRows || finding.kind == Kind::Unsorted ||
@@ -99,14 +117,8 @@ void FindingsCard::showFindings(const Distribution& distribution)
         delete item->widget();
         delete item;
     }
-    const auto check = m_workspace->selectedState().check;
     const bool isBucketed = distribution.axis() == Distribution::Axis::Buckets;
-    std::vector<Finding> findings =
-        check && isBucketed ? check->findings : findingsOf(distribution);
-    if (check && findings.empty())
-        findings.push_back({.title = "Nothing is amiss",
-                            .message = "Every file can be read, and their sizes and columns are "
-                                       "no cause for concern."});
+    const auto findings = findingsToShow(distribution, m_workspace->selectedState().check.get());
     for (const Finding& finding : findings)
         add(finding);
     m_list->addStretch();

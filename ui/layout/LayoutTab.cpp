@@ -175,7 +175,8 @@ void LayoutTab::showTable()
 /// The columns take the place of a map that would have nothing to show.
 void LayoutTab::arrangeCards()
 {
-    const bool keyed = m_drawn->definition->isBucketed() && !m_drawn->files.empty();
+    const bool keyed =
+        m_distribution->axis() == Distribution::Axis::Buckets && !m_drawn->files.empty();
     const bool mapped =
         keyed && !m_drawn->definition->partitionColumns.empty() && m_files->columnCount() > 1;
     const bool tiled = !keyed && m_drawn->files.size() > 1;

@@ -20,8 +20,9 @@ namespace {
 Status writeReport(const Warehouse& warehouse, const TableState& state, const std::string& path,
                    const Job& job)
 {
-    if (absolutePath(path).starts_with(state.snapshot->folder + '/') &&
-        state.snapshot->part.empty())
+    const TableSnapshot& table = *state.snapshot;
+    const bool ownsItsFolder = table.part.empty() || !table.definition->partitionColumns.empty();
+    if (ownsItsFolder && absolutePath(path).starts_with(table.folder + '/'))
         return fail("{} lies in the table's folder, where it would be read as data. Choose another "
                     "place.",
                     path);

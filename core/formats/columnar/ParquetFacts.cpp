@@ -2,6 +2,7 @@
 #include "core/formats/FileFacts.h"
 #include "core/formats/columnar/Conform.h"
 
+#include <arrow/array/array_base.h>
 #include <arrow/array/util.h>
 #include <arrow/util/compression.h>
 #include <parquet/arrow/reader.h>
@@ -29,6 +30,8 @@ Result<ValueRange> rangeIn(const Groups& groups, int leaf, const Type& type)
         ARROW_RETURN_NOT_OK(parquet::arrow::StatisticsAsScalars(*stored, &min, &max));
         for (const ScalarPtr& bound : {min, max}) {
             ARROW_ASSIGN_OR_RAISE(const ArrayPtr value, arrow::MakeArrayFromScalar(*bound, 1));
+            if (!value->Equals(value))
+                return ValueRange(); // A bound of NaN says nothing of the numbers.
             ARROW_ASSIGN_OR_RAISE(bounds.emplace_back(), conform(value, type, unused));
         }
     }

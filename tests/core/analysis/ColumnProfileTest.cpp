@@ -54,7 +54,7 @@ private Q_SLOTS:
                  "0 3 0.5..Infinity [0.5 to under 0.6]=1 [2.5 to under 2.6]=1");
         QCOMPARE(textOf(profile.columns[2]),
                  "1 2 -20.00..1.50 [-20 to under -19]=1 [1 to under 2]=1");
-        QCOMPARE(textOf(profile.columns[3]), "0 2 ..b [b]=2 []=1");
+        QCOMPARE(textOf(profile.columns[3]), "0 2 ..b [b]=2 ['']=1");
         QCOMPARE(textOf(profile.columns[4]), "0 2 false..true [true]=2 [false]=1");
         QCOMPARE(textOf(profile.columns[5]),
                  "1 2 2024-01-01..2024-01-03 [2024-01-01]=1 [2024-01-03]=1");

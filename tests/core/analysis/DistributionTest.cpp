@@ -212,6 +212,32 @@ private Q_SLOTS:
         }
     }
 
+    void bucketsOutOfSightAreNotEmpty()
+    {
+        const auto damaged = tableOf({{500, 500, 500, 0}}, 4);
+        damaged->files[3].rows.reset();
+        damaged->files[3].problem = "/w/3: cut short";
+        QVERIFY(!warningsOf(damaged).contains("1 of 4 buckets is empty"));
+        QCOMPARE(amountOf(*damaged, {}).text(Measure::Rows), "at least 1,500 rows");
+        QCOMPARE(fileNamedBy(*damaged, damaged->files[3].problem), &damaged->files[3]);
+        QVERIFY(!fileNamedBy(*damaged, "31 (bucket 2)"));
+
+        const auto lone = tableOf({{500}}, 4);
+        lone->part = "0";
+        QCOMPARE(Distribution(lone).skew(Measure::Rows), 1.0);
+        QVERIFY(findingsOf(Distribution(lone)).empty());
+    }
+
+    void shortensOnlySparksNames()
+    {
+        const std::string start = "p=a_b/part-00001-3f89d7c4-08a8-4ad1-b37f-2600a92cac53";
+        QCOMPARE(withoutUuid(start + "_00005.c000.orc"), "p=a_b/part-00001…_00005.c000.orc");
+        QCOMPARE(withoutUuid(start + "-c001.csv"), "p=a_b/part-00001…-c001.csv");
+        for (const std::string name :
+             {"", "part-0.orc", "part-r-00000.gz", "part-00000", "000001_0"})
+            QCOMPARE(withoutUuid(name), name);
+    }
+
     void aFolderIsNotAPrefixOfItsNeighbours()
     {
         const auto table = tableOf(std::vector<Counts>(12, {1, 2}), 2);

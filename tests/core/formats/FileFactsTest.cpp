@@ -63,6 +63,13 @@ private Q_SLOTS:
         QCOMPARE(must(factsOf(folder + "hive2-text-bucketed/000000_0")).codec, "uncompressed");
     }
 
+    void aBoundOfNanGivesNoRange()
+    {
+        const auto files =
+            must(Storage().list(testPath("data/warehouses/spark-parquet-all-types")));
+        VERIFY_CONTAINS(textOf(must(factsOf(files.at(files.size() - 4).path))), "; c_float .. ");
+    }
+
     void namesADamagedFile()
     {
         const TestWarehouse warehouse;
