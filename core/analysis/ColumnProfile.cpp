@@ -110,8 +110,9 @@ public:
         for (int bin = 0; bin < m_bins.count; ++bin) {
             const std::string from = positionText(m_bins.edge(bin), type());
             const std::string to = positionText(m_bins.edge(bin + 1), type());
-            m_profile.histogram.push_back(
-                {from, isWhole() && m_bins.width == 1 ? from : from + " to under " + to});
+            m_profile.histogram.push_back({from, isWhole() && m_bins.width == 1
+                                                     ? from
+                                                     : fmt::format("{} to under {}", from, to)});
         }
         return true;
     }

@@ -125,7 +125,7 @@ QString Workspace::whyNoTable() const
                "file here.";
     if (m_selected.table.empty())
         return "Choose a table on the left.";
-    const QString error = stateOf(m_selected).error;
+    QString error = stateOf(m_selected).error;
     if (error.isEmpty())
         return "Opening " + qs(m_selected.text()) + "…";
     if (ddlOf(m_selected).isEmpty())
