@@ -180,7 +180,8 @@ private:
         ARROW_ASSIGN_OR_RAISE(const auto row,
                               m_file.text().read(offset, m_splitter.position() - start));
         const Status failure =
-            fail("Line {} has {}, but line {} has {}: {}. {} If the first lines are a title, say "
+            fail("Line {} has {}, but line {} has {}. It reads {}. {} If the first lines are a "
+                 "title, say "
                  "how many.",
                  m_file.text().lineAt(offset), counted(std::ssize(record), "field"),
                  m_file.text().lineAt(m_file.layout().tableOffset), m_width,

@@ -40,16 +40,8 @@ bool isSkew(const Finding& finding)
 
 std::vector<Finding> findingsToShow(const Distribution& distribution, const TableCheck* check)
 {
-    std::vector<Finding> findings = findingsOf(distribution);
-    if (check && check->table->definition->isBucketed()) {
-        // Without all the files a check seeks no cause of skew, but the counts still show it.
-        const bool explainsSkew =
-            distribution.total().damaged == 0 || std::ranges::any_of(check->findings, isSkew);
-        std::erase_if(findings,
-                      [&](const Finding& each) { return explainsSkew || each.kind != Kind::Skew; });
-        findings.insert(findings.end(), check->findings.begin(), check->findings.end());
-        std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
-    }
+    const bool isChecked = check && check->table->definition->isBucketed();
+    std::vector<Finding> findings = isChecked ? check->findings : findingsOf(distribution);
     if (check && findings.empty())
         findings.push_back({.title = "Nothing is amiss",
                             .message = "The files' sizes and columns give no cause for concern."});

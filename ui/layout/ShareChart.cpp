@@ -232,7 +232,12 @@ void ShareChart::drawRemarks(QPainter* painter) const
     painter->drawLine(QLineF(plot.left(), y, plot.right(), y));
     const QString evenText = "even share " + formatValue(even, m_measure);
     const int evenWidth = fontMetrics().horizontalAdvance(evenText) + 6;
-    const QRectF evenTag(plot.right() - evenWidth, y - line - 1, evenWidth, line);
+    // At the end that is far from the tallest bar, which the tag would cut through.
+    const bool isOnRight =
+        slotOf(*m_distribution->largest(m_measure)).center().x() <= plot.center().x() ||
+        y - line - 1 < plot.top();
+    const QRectF evenTag(isOnRight ? plot.right() - evenWidth : plot.left() + 2, y - line - 1,
+                         evenWidth, line);
     drawTag(painter, evenTag, evenText, theme().muted);
 
     const int share = m_selected.value_or(*m_distribution->largest(m_measure));

@@ -316,7 +316,9 @@ QVariant WarehouseModel::data(const QModelIndex& index, int role) const
     const Measure measure = node.isCounted ? Measure::Rows : Measure::Bytes;
     switch (role) {
     case Qt::DisplayRole:
-        return qs(withoutUuid(node.path)).section('/', -1);
+        return qs(withoutUuid(node.path))
+            .section('/', -1)
+            .replace(qs(fmt::format("={}", defaultPartitionName)), " is NULL");
     case Qt::AccessibleDescriptionRole:
         return tipOf(index);
     case Qt::ToolTipRole:

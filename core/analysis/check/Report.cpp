@@ -122,7 +122,7 @@ std::string htmlReport(const TableCheck& check)
 </body></html>
 )",
                        htmlEscaped(table.name.text()), styleSheet,
-                       htmlEscaped(describeLayout(*table.definition)),
+                       htmlEscaped(describeLayout(table)),
                        htmlEscaped(childPath(table.folder, table.part)), body, BUCKETSCOPE_VERSION);
 }
 

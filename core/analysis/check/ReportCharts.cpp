@@ -112,7 +112,12 @@ std::string heatmapSvg(const SnapshotPtr& table)
                                     counted(cell->amount.rows, "row")));
         }
     }
-    return svg(binned.rows.count() * rowHeight, "Rows in each partition and bucket", body);
+    const double bottom = binned.rows.count() * rowHeight + 14;
+    const int every = Bins::atMost(24, binned.columns.count()).width;
+    for (int column = 0; column < binned.columns.count(); column += every)
+        body += label(labelWidth + (column + 0.46) * step, bottom, "middle",
+                      std::to_string(binned.columns.first(column) + 1));
+    return svg(bottom + 4, "Rows in each partition and bucket", body);
 }
 
 } // namespace bucketscope

@@ -27,13 +27,15 @@ public:
     std::vector<Finding> judge() const
     {
         std::vector<Finding> findings;
-        for (auto& finding :
-             {hotKey(), nullKeys(), patternedKeys() ? patternedKeys() : fewKeys()}) {
+        // With files left out their buckets look empty, so only a key that stands out is judged.
+        const bool isWhole = m_shares.table().damagedFiles() == 0;
+        const auto pattern = isWhole ? patternedKeys() : std::nullopt;
+        for (auto& finding : {hotKey(), nullKeys(), pattern || !isWhole ? pattern : fewKeys()}) {
             if (finding)
                 findings.push_back(*finding);
         }
         if (findings.empty())
-            return {even()};
+            return isWhole ? std::vector{even()} : findings;
         findings.front().message += " " + whetherItMatters();
         return findings;
     }
@@ -198,11 +200,9 @@ private:
 
 std::vector<Finding> findSkewCauses(const TableCheck& check)
 {
-    // With files left out, their buckets would look empty.
     const TableSnapshot& table = *check.table;
-    const bool isPartial =
-        table.damagedFiles() > 0 || (table.files.size() == 1 && table.part == table.files[0].path);
-    if (isPartial || check.census.rows == 0 || check.census.buckets.size() == 1)
+    const bool isOneFile = table.files.size() == 1 && table.part == table.files[0].path;
+    if (isOneFile || check.census.rows == 0 || check.census.buckets.size() == 1)
         return {};
     return SkewJudge(check).judge();
 }

@@ -217,6 +217,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(textReport(damaged).c_str(), "(partial)");
     }
 
+    void seesAHotKeyBesideADamagedFile()
+    {
+        const std::string folder = folderOf("(k INT) CLUSTERED BY (k) INTO 8 BUCKETS STORED AS ORC",
+                                            "if(n % 3 = 0, 5, n)");
+        std::filesystem::resize_file(folder + "/000002_0", 50);
+        QCOMPARE(problems(check(folder)), "unreadable-file hot-key");
+    }
+
     void findsAPartitionWithAnotherCount()
     {
         const std::string folder = folderOf(
