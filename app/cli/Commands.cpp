@@ -119,8 +119,11 @@ Status run(const SqlCall& call)
     for (const auto& [name, path] : call.ddlFiles) {
         ARROW_ASSIGN_OR_RAISE(declared[name], readDdl(path));
     }
-    for (const auto& [name, folder] : call.attached)
+    for (const auto& [name, folder] : call.attached) {
         ARROW_RETURN_NOT_OK(session.attach(name, folder, declared[name]));
+        if (call.output)
+            ARROW_RETURN_NOT_OK(checkIsOutside(*call.output, folder));
+    }
     const auto produce = [&](const TextSink& sink) {
         return runScript(session, script, call, sink, job);
     };
@@ -142,6 +145,8 @@ Status run(const ImportCall& call)
 
 Result<bool> run(const InspectCall& call)
 {
+    if (call.report)
+        ARROW_RETURN_NOT_OK(checkIsOutside(*call.report, call.folder));
     InspectionRequest request{call.folder, nullptr, call.checksRows, call.json,
                               call.report.has_value()};
     if (call.ddlFile) {

@@ -37,9 +37,10 @@ std::optional<Finding> unreadableFiles(const TableSnapshot& table)
         Kind::UnreadableFile,
         Severity::Error,
         counted(std::ssize(details), "file") + " cannot be read",
-        fmt::format("Damaged or of another format: {} of {}. The totals are partial, and a query "
-                    "that needs one fails.",
-                    formatCount(std::ssize(details)), counted(std::ssize(table.files), "file")),
+        fmt::format(
+            "Damaged, stray or of another format: {} of {}. The totals are partial, and a query "
+            "that needs one fails.",
+            formatCount(std::ssize(details)), counted(std::ssize(table.files), "file")),
         "Restore them from their source, or move them out of the table's folder.",
         std::move(details)};
 }

@@ -137,7 +137,8 @@ std::string partitionLabel(const Partition& partition)
     std::vector<std::string> values;
     values.reserve(partition.values.size());
     for (const auto& value : partition.values)
-        values.push_back(value.value_or("NULL"));
+        values.push_back(value == "" || value == "NULL" ? "'" + *value + "'"
+                                                        : value.value_or("NULL"));
     return joined(values, " / ");
 }
 

@@ -1,5 +1,7 @@
 #include "core/transfer/WholeFile.h"
 
+#include "core/warehouse/Folders.h"
+
 #include <arrow/io/interfaces.h>
 
 #include <filesystem>
@@ -55,6 +57,16 @@ private:
 };
 
 } // namespace
+
+Status checkIsOutside(const std::string& output, const std::string& readOnlyPath)
+{
+    const std::string target = absolutePath(output);
+    const std::string source = absolutePath(readOnlyPath);
+    if (target != source && !folders::isInside(target, source))
+        return Status::OK();
+    return fail("Writing {} would change {}, which is open read-only. Choose another place.",
+                output, readOnlyPath);
+}
 
 Status writeWholeFile(Storage& storage, const std::string& path,
                       const std::function<Status(const TextSink&)>& produce)

@@ -53,7 +53,14 @@ bool startsWithHeader(const std::vector<std::vector<Line>>& files, bool isCustom
     const Line& first = lines.front();
     const auto names =
         std::ranges::count_if(first, [](const std::string& name) { return !name.empty(); });
-    if (std::ranges::any_of(first, isFigure) || names < std::ssize(first) - 1 || names == 0)
+    const bool startsThemAll =
+        files.size() > 1 &&
+        std::ranges::all_of(files, [&](const auto& other) { return other.front() == first; });
+    // As in country,2023,2024.
+    const bool mayHoldFigures =
+        isCustomary && startsThemAll && !std::ranges::all_of(first, isFigure);
+    if ((!mayHoldFigures && std::ranges::any_of(first, isFigure)) ||
+        names < std::ssize(first) - 1 || names == 0)
         return false;
     const auto body = lines | std::views::drop(1);
     for (size_t column = 0; column < first.size(); ++column) {
@@ -62,8 +69,7 @@ bool startsWithHeader(const std::vector<std::vector<Line>>& files, bool isCustom
             }))
             return false;
     }
-    if (files.size() > 1 &&
-        std::ranges::all_of(files, [&](const auto& other) { return other.front() == first; }))
+    if (startsThemAll)
         return true;
     for (size_t column = 0; column < first.size(); ++column) {
         const auto figures =

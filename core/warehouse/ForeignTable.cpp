@@ -1,5 +1,7 @@
 #include "core/warehouse/ForeignTable.h"
 
+#include "core/base/Text.h"
+#include "core/formats/ParseFields.h"
 #include "core/table/FileName.h"
 #include "core/warehouse/Acid.h"
 #include "core/warehouse/Inference.h"
@@ -7,6 +9,7 @@
 #include "core/warehouse/TableFile.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 namespace bucketscope {
@@ -82,7 +85,8 @@ Result<Schema> arrangeFiles(TableSnapshot& table, std::vector<Entry> entries,
             partition.values.resize(columns.size());
             partition.values[*findColumn(columns, column)] = value;
         }
-        if (declared && contents.first.folders.size() < columns.size()) {
+        if (declared && contents.first.folders.size() < columns.size() &&
+            (!path.empty() || partitions.size() == 1)) {
             return fail("The DDL has the table partitioned, and {} lies in no folder for each of "
                         "those columns",
                         contents.second.front().path);
@@ -97,6 +101,41 @@ Result<Schema> arrangeFiles(TableSnapshot& table, std::vector<Entry> entries,
     for (Partition& partition : table.partitions)
         partition.values.resize(columns.size());
     return columns;
+}
+
+bool isDocument(const std::string& name)
+{
+    const std::string lower = lowerCase(name);
+    const auto isNamed = [&](std::string_view stem) {
+        return lower == stem || lower == std::string(stem) + ".txt";
+    };
+    return isNamed("readme") || isNamed("license") || isNamed("notes") ||
+           std::ranges::any_of(std::array{".md", ".html", ".sql", ".hql", ".ddl", ".py", ".sh"},
+                               [&](const char* end) { return lower.ends_with(end); });
+}
+
+/// Files that lie in a table's folder without being its data would silently add to its rows.
+void markStrays(TableSnapshot& table, bool isPartitioned)
+{
+    const auto isBelowItsFolder = [&](const DataFile& file) {
+        const std::string folder = parentPath(file.path);
+        const std::string name = baseName(folder);
+        return folder != table.partitions[file.partition].path && !AcidFolder::parse(name) &&
+               !name.starts_with("HIVE_UNION_SUBDIR_") && !toNumber<int>(name);
+    };
+    const bool allAreBelow = std::ranges::all_of(table.files, isBelowItsFolder);
+    for (DataFile& file : table.files) {
+        std::string_view why;
+        if (table.files.size() > 1 && isDocument(baseName(file.path)))
+            why = "is no data file";
+        else if (isPartitioned && table.partitions[file.partition].path.empty())
+            why = "lies outside the partition folders";
+        else if (!allAreBelow && isBelowItsFolder(file))
+            why = "lies in a folder that is no partition";
+        if (!why.empty())
+            file.problem = fmt::format("{} {}. Move it out of the table, or start its name with _.",
+                                       file.location, why);
+    }
 }
 
 /// Some writers keep a partition column in the files too. The folder's value stands.
@@ -118,17 +157,35 @@ void dropRepeatedColumns(TableDefinition& definition)
 /// The DDL of another table would give NULLs and nonsense without a word.
 Status checkFit(const TableDefinition& declared, const TableSnapshot& table)
 {
-    const auto sharesAColumn = [&](const Schema& columns) {
-        return std::ranges::any_of(columns, [&](const Column& column) {
-            return column.name.starts_with("_col") || findColumn(declared.columns, column.name);
+    const auto isInAFile = [&](const std::string& name) {
+        return std::ranges::any_of(table.fileColumns, [&](const Schema& columns) {
+            return findColumn(columns, name) ||
+                   (!columns.empty() && columns[0].name.starts_with("_col"));
         });
     };
+    for (size_t i = 0; i < declared.partitionColumns.size(); ++i) {
+        const Column& column = declared.partitionColumns[i];
+        for (const Partition& partition : table.partitions) {
+            Tally tally;
+            const std::vector<Field> value = {partition.values[i] ? Field(*partition.values[i])
+                                                                  : Field()};
+            ARROW_RETURN_NOT_OK(parseFields(value, column.type, tally));
+            if (tally.nullified > 0)
+                return fail("The folder {} does not fit the DDL, in which {} is {}", partition.path,
+                            column.name, column.type.name());
+        }
+    }
     if (table.fileColumns.empty())
         return Status::OK();
     if (declared.format != FileFormat::Parquet && declared.format != FileFormat::Orc)
         return fail("The DDL says that the table is {}, and {} holds Parquet or ORC files",
                     formatName(declared.format), table.folder);
-    if (std::ranges::none_of(table.fileColumns, sharesAColumn))
+    for (const std::string& key : declared.bucketColumns) {
+        if (!isInAFile(key))
+            return fail("No file in {} has the DDL's bucket key, {}. Is it another table's?",
+                        table.folder, key);
+    }
+    if (std::ranges::none_of(columnNames(declared.columns), isInAFile))
         return fail("The files in {} have none of the DDL's columns. Is it another table's?",
                     table.folder);
     return Status::OK();
@@ -151,6 +208,8 @@ Result<SnapshotPtr> readForeignTable(const StoragePtr& storage, const TablePath&
     ARROW_ASSIGN_OR_RAISE(Schema partitionColumns,
                           arrangeFiles(table, std::move(entries), declared.get()));
     table.acid = AcidTable::select(table);
+
+    markStrays(table, !partitionColumns.empty());
 
     FolderMemory memory(*storage, table);
     ARROW_ASSIGN_OR_RAISE(const FileShapes shapes,

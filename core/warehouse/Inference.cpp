@@ -37,6 +37,11 @@ Type widest(Type known, const Type& other)
             std::min(std::max(wholeDigits(known), wholeDigits(other)) + scale, Type::maxPrecision),
             scale);
     }
+    if (known.isTemporal() && other.isTemporal())
+        return {std::max(known.kind, other.kind)};
+    if (known.kind != other.kind && !other.is(TypeKind::Void) && !known.isNested() &&
+        !other.isNested())
+        return {TypeKind::String};
     for (size_t i = 0; known.kind == other.kind && i < other.children.size(); ++i) {
         size_t at = i;
         if (known.is(TypeKind::Struct))
@@ -112,11 +117,16 @@ Result<FileShapes> surveyFiles(const StoragePtr& storage, TableSnapshot& table,
                                FolderMemory& memory, Survey survey, const Job& job)
 {
     constexpr size_t quickFiles = 8;
+    for (DataFile& file : table.files) {
+        // Hive's empty buckets have no extension.
+        if (file.bytes == 0 && (file.path.ends_with(".parquet") || file.path.ends_with(".orc")))
+            file.problem = file.location + " is empty, as a write that failed leaves it";
+    }
     FileShapes files;
     std::vector<size_t> unknown;
     for (const DataFile& file : table.files) {
-        files.shapes.push_back(memory.shapeOf(file));
-        if (!files.shapes.back() && file.bytes > 0 &&
+        files.shapes.push_back(file.problem.empty() ? memory.shapeOf(file) : std::nullopt);
+        if (!files.shapes.back() && file.bytes > 0 && file.problem.empty() &&
             (survey == Survey::Complete || unknown.size() < quickFiles))
             unknown.push_back(files.shapes.size() - 1);
     }

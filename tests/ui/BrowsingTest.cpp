@@ -178,7 +178,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(driver.text(), "1 file cannot be read");
         driver.click("Export report");
         driver.answerFileDialog(table + "/report.html");
-        VERIFY_CONTAINS(driver.text(), "lies in the table's folder");
+        VERIFY_CONTAINS(driver.text(), "which is open read-only");
         driver.click("OK");
 
         writeFile(driver.path("lake/events/_delta_log/0.json").toStdString(), "{}");

@@ -44,13 +44,16 @@ void SummaryGrid::paintEvent(QPaintEvent* event)
 {
     SmallGrid::paintEvent(event);
     QPainter painter(viewport());
+    // The strip has no axis, so it spans at least a tenth of the values, and near ones look near.
+    const double leastSpan = std::max(std::abs(m_figures.low), std::abs(m_figures.high)) / 10;
+    const double slack = std::max(0.0, leastSpan - (m_figures.high - m_figures.low)) / 2;
     for (int row = std::max(0, rowAt(0));
          row < std::ssize(m_figures.rows) && rowViewportPosition(row) < viewport()->height();
          ++row) {
         const QRect cell = visualRect(model()->index(row, model()->columnCount() - 1));
         if (cell.width() > 50) {
             SummaryFigures::plot(painter, m_figures.rows[row], cell.adjusted(18, 0, -10, 0),
-                                 m_figures.low, m_figures.high);
+                                 m_figures.low - slack, m_figures.high + slack);
         }
     }
 }

@@ -202,6 +202,8 @@ void MainWindow::adopt(const Warehouse& warehouse, const QString& folder)
     m_workspace->setWarehouse(warehouse);
     m_workspace->refresh(isDemo ? TableName{"shop", "sales"} : TableName());
     m_status->setText(qs(warehouse.root()));
+    // choosePath() saves nothing there.
+    setProperty("readOnlyPath", warehouse.isBrowsed() ? qs(warehouse.root()) : QString());
     setWindowTitle((isDemo ? "Demo warehouse" : qs(baseName(warehouse.root()))) +
                    (warehouse.isBrowsed() ? " (read-only)" : "") + " – Bucketscope");
     if (!warehouse.isBrowsed())

@@ -168,13 +168,12 @@ std::vector<WarehouseModel::Node> WarehouseModel::childrenOf(Node& node) const
             {kind, &node, std::string(path), node.table, first, end, {}, node.isCounted});
         return children.back().amount;
     };
-    if (table.partitions[node.first].path == folder) {
-        for (const DataFile& file : filesOf(table, node.first, node.end))
-            add(Kind::File, file.path, &file - table.files.data(), 0).add(file);
-        return children;
-    }
+    // A folder may hold files of its own as well as partitions.
+    int firstBelow = node.first;
+    if (table.partitions[node.first].path == folder)
+        ++firstBelow;
     const bool showsAll = showsAllOf(table.name);
-    for (int first = node.first, end = first; first < node.end; first = end) {
+    for (int first = firstBelow, end = first; first < node.end; first = end) {
         const std::string_view path = levelBelow(folder, table.partitions[first].path);
         bool shown = showsAll;
         for (; end < node.end && levelBelow(folder, table.partitions[end].path) == path; ++end)
@@ -187,6 +186,10 @@ std::vector<WarehouseModel::Node> WarehouseModel::childrenOf(Node& node) const
     }
     std::ranges::stable_sort(children, std::bind_front(comesBefore, std::cref(table)),
                              &Node::first);
+    if (firstBelow > node.first) {
+        for (const DataFile& file : filesOf(table, node.first, firstBelow))
+            add(Kind::File, file.path, &file - table.files.data(), 0).add(file);
+    }
     return children;
 }
 

@@ -1,5 +1,7 @@
 #include "ui/widgets/Dialogs.h"
 
+#include "core/transfer/WholeFile.h"
+
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QMessageBox>
@@ -39,7 +41,14 @@ void choosePath(QWidget* parent, Choose what, const QString& title, const QStrin
     // Queued, so that this dialog is gone before the next one opens.
     QObject::connect(
         dialog, &QFileDialog::fileSelected, parent,
-        [chosen](const QString& path) {
+        [parent, what, chosen](const QString& path) {
+            const QString source = parent->window()->property("readOnlyPath").toString();
+            if (what == Choose::FileToSave && !source.isEmpty()) {
+                if (const Status safe = checkIsOutside(path.toStdString(), source.toStdString());
+                    !safe.ok())
+                    return showFailure(parent, "Nothing was saved",
+                                       QString::fromStdString(safe.message()));
+            }
             QSettings().setValue("lastFolder", QFileInfo(path).absolutePath());
             chosen(path);
         },

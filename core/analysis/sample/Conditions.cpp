@@ -84,7 +84,14 @@ Result<Expr> testOf(const SampleForm::Condition& condition, const Column& column
             ">", {Expr::call("instr", {subject, Expr::string(condition.value)}), Expr::integer(0)});
     }
     static constexpr std::array comparisons = {"=", "<>", "<", "<=", ">", ">="};
-    ARROW_ASSIGN_OR_RAISE(Expr value, valueFor(column, condition.value));
+    // CSV columns and partition values are text for want of a type, and as text '91' is above
+    // '900'.
+    const Type number{TypeKind::Double};
+    const bool ordersNumbers = column.type.isText() && condition.test != Test::Equal &&
+                               condition.test != Test::NotEqual &&
+                               isValueOf(number, std::string(trimmed(condition.value)));
+    ARROW_ASSIGN_OR_RAISE(Expr value, valueFor(ordersNumbers ? Column{column.name, number} : column,
+                                               condition.value));
     return Expr::call(comparisons[static_cast<int>(condition.test)], {subject, value});
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/formats/TextColumn.h"
+#include "core/formats/ValueText.h"
 #include "core/hash/Digits.h"
 
 #include <arrow/array/array_nested.h>
@@ -224,6 +225,11 @@ Result<ArrayPtr> conform(const ArrayPtr& values, const Type& type, Tally& tally)
     if (hasNanoseconds(*values) && type.is(TypeKind::String))
         return castTo(values, type.toArrow());
     ARROW_ASSIGN_OR_RAISE(const Type from, hiveTypeOf(*values->type()));
+    if (type.is(TypeKind::String) &&
+        (from.isNumber() || from.isTemporal() || from.is(TypeKind::Boolean))) {
+        ARROW_ASSIGN_OR_RAISE(const ArrayPtr typed, conform(values, from, tally));
+        return formatValues(typed, from);
+    }
     if (!converts(from, type))
         return fail("The file has {} where the table declares {}. Declare the type that the file "
                     "has, and CAST in the query",

@@ -285,7 +285,7 @@ private Q_SLOTS:
                                       "if(n % 2 = 0, '<script>', n), if(n % 7 = 0, '<img>', 'b')"),
                              definition))
                 .c_str();
-        VERIFY_CONTAINS(html, "&#60;script&#62;");
+        QVERIFY(html.contains("&#60;script&#62;"));
         QCOMPARE(html.count("<svg"), 2);
         QVERIFY(!html.contains("<script") && !html.contains("<img") && !html.contains("http"));
     }

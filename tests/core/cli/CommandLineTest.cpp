@@ -51,6 +51,17 @@ class CommandLineTest : public QObject {
     QTemporaryDir m_scratch;
 
 private Q_SLOTS:
+    void writesNothingIntoWhatItOnlyReads()
+    {
+        writeFile(path("theirs/a.csv"), "n\n1\n2\n");
+        for (const QStringList& call :
+             {QStringList{"sql", "-t", "t=theirs/a.csv", "-e", "SELECT * FROM t LIMIT 1", "-o",
+                          "theirs/a.csv"},
+              QStringList{"check", "theirs", "--report", "theirs/report.html"}})
+            VERIFY_CONTAINS(run(call).err, "open read-only");
+        QCOMPARE(run({"sql", "-t", "t=theirs", "-e", "SELECT n FROM t"}).out, "1\n2\n");
+    }
+
     void initTestCase()
     {
         std::string text = "ID,Region,Note\n";

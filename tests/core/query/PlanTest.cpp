@@ -74,12 +74,11 @@ private Q_SLOTS:
 
     void saysWhyInPlainWords()
     {
-        const QString plan =
-            m_warehouse.rows("EXPLAIN SELECT n FROM t TABLESAMPLE(BUCKET 3 OUT OF 4) WHERE p >= 2");
-        VERIFY_CONTAINS(plan, "Read 4 of 32 files of default.t");
-        VERIFY_CONTAINS(plan,
+        m_warehouse.rows("EXPLAIN SELECT n FROM t TABLESAMPLE(BUCKET 3 OUT OF 4) WHERE p >= 2");
+        VERIFY_CONTAINS(m_warehouse.plan(), "Read 4 of 32 files of default.t");
+        VERIFY_CONTAINS(m_warehouse.plan(),
                         "16 files are skipped by partition: p >= 2 holds in 2 of 4 partitions");
-        VERIFY_CONTAINS(plan,
+        VERIFY_CONTAINS(m_warehouse.plan(),
                         "12 files are skipped by bucket: 4 divides 8, so only buckets 3 and 7");
         QCOMPARE(filesRead(), 0);
     }

@@ -165,6 +165,9 @@ private Q_SLOTS:
         writeFile(scratch.path("../t/b.csv"), "Id,Name\n3,c\n");
         QCOMPARE(query(scratch.path("../t"), "SELECT id, name FROM t"),
                  "1,say \"hi\";2,back\\slash;3,c");
+        writeFile(scratch.path("../years/a.csv"), "country,2023\nDE,1\n");
+        writeFile(scratch.path("../years/b.csv"), "country,2023\nFR,2\n");
+        QCOMPARE(query(scratch.path("../years"), "SELECT sum(`2023`) FROM t"), "3.0");
         writeFile(scratch.path("../u/part-00000-x.csv"), "a,b\nc,d\n");
         QCOMPARE(query(scratch.path("../u"), "SELECT _c1 FROM t"), "b;d");
         writeFile(scratch.path("../t/c.csv"), "Name,Id\nd,4\n");
@@ -188,6 +191,45 @@ private Q_SLOTS:
         VERIFY_CONTAINS(warehouse.error("SELECT count(*) FROM t"), "year=2023/data_0.parquet");
         QCOMPARE(warehouse.rows("SELECT count(*) FROM t WHERE city = '100%' AND year = '2024'"),
                  "72");
+    }
+
+    void marksFilesThatAreNotTheTablesData()
+    {
+        const TestWarehouse scratch;
+        for (const char* path : {"p=1/000000_0", "p=1/README.txt", "p=1/old/000000_0", "loose"})
+            writeFile(scratch.path(fmt::format("../t/{}", path)), "1\n");
+        writeFile(scratch.path("../t/p=1/failed.parquet"), "");
+        const auto storage = std::make_shared<Storage>();
+        const SnapshotPtr table =
+            must(countRows(storage, must(openFolder(storage, scratch.path("../t"), {})), {}));
+        QCOMPARE(table->knownRows(), 1);
+        QCOMPARE(table->damagedFiles(), 4);
+    }
+
+    void widensColumnsWhoseTypeChanged()
+    {
+        TestWarehouse scratch;
+        writeOrc(scratch, "t/a", "id INT, seen DATE", "VALUES (1, '2024-03-01')");
+        writeOrc(scratch, "t/b", "id STRING, seen TIMESTAMP",
+                 "VALUES ('x', '2024-03-02 10:00:00')");
+        QCOMPARE(query(scratch.path("../t"), "SELECT * FROM t"),
+                 "1,2024-03-01 00:00:00;x,2024-03-02 10:00:00");
+    }
+
+    void refusesTheDdlOfAnotherTable()
+    {
+        const auto open = [](const char* name, const std::string& ddl) {
+            return errorOf(
+                openFolder(std::make_shared<Storage>(), engineFolder(name), {},
+                           std::make_shared<TableDefinition>(must(definitionFromDdl(ddl)))));
+        };
+        VERIFY_CONTAINS(
+            open("spark-parquet-bucketed", readFile(engineFolder("hive2-parquet-bucketed.ddl"))),
+            "bucket key, user_id");
+        VERIFY_CONTAINS(
+            open("duckdb-partitioned",
+                 "CREATE TABLE t (a INT) PARTITIONED BY (city INT, year INT) STORED AS PARQUET"),
+            "in which city is int");
     }
 
     void refusesOtherTableFormatsByName()

@@ -1,6 +1,8 @@
+#include "core/analysis/sample/Conditions.h"
 #include "core/analysis/sample/Dialects.h"
 #include "core/analysis/sample/DrawnSample.h"
 #include "core/analysis/sample/SavedSamples.h"
+#include "core/sql/Printer.h"
 #include "tests/support/TestWarehouse.h"
 
 #include <cmath>
@@ -137,6 +139,17 @@ private Q_SLOTS:
     {
         QCOMPARE(idsOf({.key = {"id"}, .columns = {"id"}, .order = SortColumn{"f"}, .limit = 2}),
                  QList({0, 1}));
+    }
+
+    void ordersNumbersInATextColumnAsNumbers()
+    {
+        const auto printed = [](Test test, const char* value) {
+            return sql::print(must(testOf({"amount", test, value}, {"amount", {TypeKind::String}},
+                                          sql::Expr::name("amount"))));
+        };
+        QCOMPARE(printed(Test::Greater, "900"), "amount > 900");
+        QCOMPARE(printed(Test::Greater, "2025-07"), "amount > '2025-07'");
+        QCOMPARE(printed(Test::Equal, "007"), "amount = '007'");
     }
 
     void readsValuesAsTheirColumnsType()
