@@ -125,6 +125,8 @@ TablePart Distribution::part(int share) const
 
 std::optional<int> Distribution::shareOf(const TablePart& part) const
 {
+    if (part.isWholeTable())
+        return std::nullopt;
     const auto pathOf = [this](int partition) { return m_table->partitions[partition].path; };
     const auto& files = m_table->files;
     auto share = std::ssize(m_shares);

@@ -69,8 +69,8 @@ bool startsWithHeader(const std::vector<std::vector<Line>>& files, bool isCustom
             }))
             return false;
     }
-    if (startsThemAll)
-        return true;
+    if (startsThemAll || (files.size() > 1 && !isCustomary))
+        return startsThemAll;
     for (size_t column = 0; column < first.size(); ++column) {
         const auto figures =
             std::ranges::count_if(body, [&](const Line& line) { return isFigure(line[column]); });
@@ -130,8 +130,14 @@ Status takeHeader(const StoragePtr& storage, const TableSnapshot& table,
         return claimedBucket(name) || name.starts_with("part-00");
     });
     const bool isCsv = definition.format == FileFormat::Csv;
-    if (isCsv && !isByEngine)
+    if (isByEngine && !isCsv)
+        return Status::OK(); // Hive writes no header.
+    if (isCsv && !isByEngine) {
         definition.serdeProperties["escape"] = "\"";
+        // With one column, a blank line is how these programs write NULL.
+        if (definition.columns.size() == 1)
+            definition.serdeProperties["keepBlankLines"] = "true";
+    }
 
     TableSnapshot headless = table;
     headless.definition = std::make_shared<TableDefinition>(definition);

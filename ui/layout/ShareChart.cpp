@@ -230,14 +230,20 @@ void ShareChart::drawRemarks(QPainter* painter) const
     const double y = std::round(yOf(even));
     painter->setPen(QPen(theme().text, 1, Qt::DashLine));
     painter->drawLine(QLineF(plot.left(), y, plot.right(), y));
-    const QString evenText = "even share " + formatValue(even, m_measure);
-    const int evenWidth = fontMetrics().horizontalAdvance(evenText) + 6;
-    // At the end that is far from the tallest bar, which the tag would cut through.
-    const bool isOnRight =
-        slotOf(*m_distribution->largest(m_measure)).center().x() <= plot.center().x() ||
-        y - line - 1 < plot.top();
-    const QRectF evenTag(isOnRight ? plot.right() - evenWidth : plot.left() + 2, y - line - 1,
-                         evenWidth, line);
+    QString evenText = "even share " + formatValue(even, m_measure);
+    QRectF evenTag(0, y - line - 1, fontMetrics().horizontalAdvance(evenText) + 6, line);
+    evenTag.moveRight(plot.right());
+    const auto& shares = m_distribution->shares();
+    // Where it would cut through a bar, it becomes a legend above the plot.
+    for (int share = 0; share < std::ssize(shares); ++share) {
+        if (shares[share].of(m_measure) > even && slotOf(share).right() > evenTag.left() &&
+            yOf(shares[share].of(m_measure)) < y - 2) {
+            evenText.prepend("- - ");
+            evenTag.setWidth(fontMetrics().horizontalAdvance(evenText) + 6);
+            evenTag.moveBottomRight({plot.right(), plot.top() - 1});
+            break;
+        }
+    }
     drawTag(painter, evenTag, evenText, theme().muted);
 
     const int share = m_selected.value_or(*m_distribution->largest(m_measure));

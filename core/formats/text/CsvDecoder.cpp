@@ -56,7 +56,8 @@ public:
             lines.remove_prefix(end + (lines.substr(end).starts_with("\r\n") ? 2 : 1));
             if (m_dialect.format == FileFormat::OpenCsv)
                 splitOpenCsv(line);
-            else if (line.find_first_not_of(' ') == std::string_view::npos)
+            else if (!m_dialect.keepsBlankLines &&
+                     line.find_first_not_of(' ') == std::string_view::npos)
                 continue;
             else
                 ARROW_RETURN_NOT_OK(splitSpark(line));

@@ -121,11 +121,11 @@ Status readOpenCsvSettings(const TableDefinition& table, Dialect& dialect)
 
 Status readSparkSettings(const TableDefinition& table, Dialect& dialect)
 {
-    ARROW_RETURN_NOT_OK(
-        checkOptions(table, {"header", "sep", "delimiter", "quote", "escape", "nullValue",
-                             "inferSchema", "path", "encoding=UTF-8", "charset=UTF-8",
-                             "mode=PERMISSIVE", "multiLine=false", "compression=none",
-                             "ignoreLeadingWhiteSpace=false", "ignoreTrailingWhiteSpace=false"}));
+    ARROW_RETURN_NOT_OK(checkOptions(
+        table, {"header", "sep", "delimiter", "quote", "escape", "nullValue", "keepBlankLines",
+                "inferSchema", "path", "encoding=UTF-8", "charset=UTF-8", "mode=PERMISSIVE",
+                "multiLine=false", "compression=none", "ignoreLeadingWhiteSpace=false",
+                "ignoreTrailingWhiteSpace=false"}));
     const std::string separator =
         optionOf(table, "sep").value_or(optionOf(table, "delimiter").value_or(","));
     ARROW_ASSIGN_OR_RAISE(dialect.separators, csvByte("sep", separator));
@@ -136,6 +136,7 @@ Status readSparkSettings(const TableDefinition& table, Dialect& dialect)
         ARROW_ASSIGN_OR_RAISE(dialect.escape, csvByte("escape", escape));
     }
     dialect.nullMarker = optionOf(table, "nullValue").value_or("");
+    ARROW_ASSIGN_OR_RAISE(dialect.keepsBlankLines, flagOf(table, "keepBlankLines"));
     ARROW_ASSIGN_OR_RAISE(const bool header, flagOf(table, "header"));
     dialect.headerLines = std::max(dialect.headerLines, header ? 1 : 0);
     return Status::OK();

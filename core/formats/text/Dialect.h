@@ -15,7 +15,8 @@ struct Dialect {
     int headerLines = 0;
     int footerLines = 0;
     bool lastTakesRest = false;
-    bool shortBooleans = false; ///< 1, 0, t and f are booleans too.
+    bool keepsBlankLines = false; ///< In CSV, which otherwise passes over them as Spark does.
+    bool shortBooleans = false;   ///< 1, 0, t and f are booleans too.
 
     char delimiter() const { return separators.front(); }
 };

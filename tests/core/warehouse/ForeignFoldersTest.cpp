@@ -168,6 +168,10 @@ private Q_SLOTS:
         writeFile(scratch.path("../years/a.csv"), "country,2023\nDE,1\n");
         writeFile(scratch.path("../years/b.csv"), "country,2023\nFR,2\n");
         QCOMPARE(query(scratch.path("../years"), "SELECT sum(`2023`) FROM t"), "3.0");
+        writeFile(scratch.path("../one/data_0.csv"), "n\n1\n\n3\n");
+        QCOMPARE(query(scratch.path("../one"), "SELECT n FROM t"), "1;NULL;3");
+        writeFile(scratch.path("../hive/000000_0"), "NA,a\n1,b\n2,c\n");
+        QCOMPARE(query(scratch.path("../hive"), "SELECT count(*) FROM t"), "3");
         writeFile(scratch.path("../u/part-00000-x.csv"), "a,b\nc,d\n");
         QCOMPARE(query(scratch.path("../u"), "SELECT _c1 FROM t"), "b;d");
         writeFile(scratch.path("../t/c.csv"), "Name,Id\nd,4\n");
