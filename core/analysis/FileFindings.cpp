@@ -1,5 +1,6 @@
 #include "core/analysis/Findings.h"
 #include "core/base/Text.h"
+#include "core/table/StatedColumns.h"
 
 #include <algorithm>
 
@@ -122,7 +123,7 @@ std::optional<Finding> schemaDrift(const TableSnapshot& table)
     int64_t files = 0;
     for (size_t i = 0; i < filesOf.size(); ++i) {
         const Schema& stated = table.fileColumns[i];
-        if (stated.empty() || stated[0].name.starts_with("_col"))
+        if (hasPlaceholderNames(stated))
             continue;
         files += filesOf[i];
         for (const Column& column : stated)

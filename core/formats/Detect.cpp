@@ -4,6 +4,7 @@
 #include "core/formats/Formats.h"
 #include "core/formats/columnar/Conform.h"
 #include "core/formats/text/Lines.h"
+#include "core/table/StatedColumns.h"
 
 #include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
@@ -145,7 +146,7 @@ Result<TableDefinition> detectTable(const StoragePtr& storage, const std::string
     TableDefinition table;
     ARROW_ASSIGN_OR_RAISE(const Sample sample, about(path, sampleOf(*storage, path, bytes)));
     ARROW_ASSIGN_OR_RAISE(table.format, about(path, formatOf(sample)));
-    if (table.format == FileFormat::Parquet || table.format == FileFormat::Orc) {
+    if (isColumnar(table.format)) {
         ARROW_ASSIGN_OR_RAISE(table.columns, storedColumns(storage, path, bytes, table.format));
         return table;
     }

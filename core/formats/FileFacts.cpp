@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/formats/Detect.h"
 #include "core/formats/text/Lines.h"
+#include "core/table/StatedColumns.h"
 
 namespace bucketscope {
 
@@ -12,7 +13,7 @@ Result<FileFacts> readFileFacts(const StoragePtr& storage, const std::string& pa
     if (bytes == 0)
         return FileFacts();
     ARROW_ASSIGN_OR_RAISE(const FileFormat format, detectFormat(storage, path, bytes));
-    if (format == FileFormat::Parquet || format == FileFormat::Orc) {
+    if (isColumnar(format)) {
         const auto read = format == FileFormat::Parquet ? parquetFacts : orcFacts;
         return about(path, caught([&] { return read({storage, path, bytes}, block); }));
     }

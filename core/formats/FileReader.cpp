@@ -1,6 +1,7 @@
 #include "core/formats/FormatOptions.h"
 #include "core/formats/Formats.h"
 #include "core/formats/text/Dialect.h"
+#include "core/table/StatedColumns.h"
 
 namespace bucketscope {
 namespace {
@@ -77,7 +78,7 @@ Result<ReaderPtr> FileReader::open(StoragePtr storage, const std::string& path, 
 
 Status checkFormatSettings(const TableDefinition& table)
 {
-    if (table.format != FileFormat::Parquet && table.format != FileFormat::Orc)
+    if (!isColumnar(table.format))
         return dialectOf(table).status();
     if (table.hash == HashScheme::Spark)
         ARROW_RETURN_NOT_OK(

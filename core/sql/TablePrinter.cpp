@@ -1,5 +1,6 @@
 #include "core/sql/HiveFormats.h"
 #include "core/sql/Printing.h"
+#include "core/table/StatedColumns.h"
 
 #include <algorithm>
 
@@ -8,7 +9,7 @@ namespace {
 
 bool isSparkTable(const TableDefinition& table)
 {
-    const bool columnar = table.format == FileFormat::Parquet || table.format == FileFormat::Orc;
+    const bool columnar = isColumnar(table.format);
     return table.format == FileFormat::Csv || (columnar && table.hash == HashScheme::Spark);
 }
 

@@ -5,6 +5,7 @@
 #include "core/formats/PrintValue.h"
 #include "core/formats/TextColumn.h"
 #include "core/formats/ValueText.h"
+#include "core/table/StatedColumns.h"
 #include "core/transfer/ColumnNames.h"
 #include "core/transfer/ColumnReading.h"
 #include "core/transfer/ImportSource.h"
@@ -70,10 +71,7 @@ public:
 
     Headings headings() const override
     {
-        const auto isNumbered = [](const std::string& name) {
-            return name.starts_with("_col") && toNumber<int>(name.substr(4));
-        };
-        return {columnNames(m_stored.columns), !std::ranges::all_of(m_names, isNumbered)};
+        return {columnNames(m_stored.columns), !std::ranges::all_of(m_names, isPlaceholder)};
     }
 
     Result<ImportPreview> preview() const override

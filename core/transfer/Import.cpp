@@ -4,6 +4,7 @@
 #include "core/formats/Detect.h"
 #include "core/formats/TextColumn.h"
 #include "core/table/PartitionPath.h"
+#include "core/table/StatedColumns.h"
 #include "core/transfer/ColumnNames.h"
 #include "core/transfer/ImportSource.h"
 
@@ -22,7 +23,7 @@ Result<SourcePtr> openSource(const StoragePtr& storage, const std::string& path,
     const FileFormat format =
         file.bytes > 0 ? detectFormat(storage, file.path, file.bytes).ValueOr(FileFormat::Csv)
                        : FileFormat::Csv;
-    if (format != FileFormat::Parquet && format != FileFormat::Orc)
+    if (!isColumnar(format))
         return openCsvSource(*storage, path, options, readsAll, job);
     if (options != CsvOptions())
         return fail("{} is a Parquet or ORC file, so the choices for CSV text do not apply", path);

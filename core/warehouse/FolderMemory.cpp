@@ -1,5 +1,6 @@
 #include "core/warehouse/FolderMemory.h"
 
+#include "core/table/StatedColumns.h"
 #include "core/warehouse/Acid.h"
 #include "core/warehouse/Folders.h"
 #include "core/warehouse/JsonFile.h"
@@ -56,7 +57,7 @@ std::string countingFingerprint(const TableSnapshot& table)
     const TableDefinition& definition = *table.definition;
     if (table.acid)
         return table.acid->fingerprint();
-    if (definition.format == FileFormat::Parquet || definition.format == FileFormat::Orc)
+    if (isColumnar(definition.format))
         return std::string(formatName(definition.format));
     return fingerprint(toText(
         {formatName(definition.format), definition.serdeProperties, definition.tableProperties}));

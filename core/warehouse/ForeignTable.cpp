@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/formats/ParseFields.h"
 #include "core/table/FileName.h"
+#include "core/table/StatedColumns.h"
 #include "core/warehouse/Acid.h"
 #include "core/warehouse/Inference.h"
 #include "core/warehouse/Listing.h"
@@ -144,8 +145,7 @@ void dropRepeatedColumns(TableDefinition& definition)
     const auto isRepeated = [&](const Column& column) {
         return findColumn(definition.partitionColumns, column.name).has_value();
     };
-    const bool goesByName =
-        definition.format == FileFormat::Parquet || definition.format == FileFormat::Orc;
+    const bool goesByName = isColumnar(definition.format);
     if (goesByName && !std::ranges::all_of(definition.columns, isRepeated))
         std::erase_if(definition.columns, isRepeated);
     for (Column& column : definition.columns) {
@@ -159,8 +159,7 @@ Status checkFit(const TableDefinition& declared, const TableSnapshot& table)
 {
     const auto isInAFile = [&](const std::string& name) {
         return std::ranges::any_of(table.fileColumns, [&](const Schema& columns) {
-            return findColumn(columns, name) ||
-                   (!columns.empty() && columns[0].name.starts_with("_col"));
+            return findColumn(columns, name) || (!columns.empty() && hasPlaceholderNames(columns));
         });
     };
     for (size_t i = 0; i < declared.partitionColumns.size(); ++i) {
@@ -177,7 +176,7 @@ Status checkFit(const TableDefinition& declared, const TableSnapshot& table)
     }
     if (table.fileColumns.empty())
         return Status::OK();
-    if (declared.format != FileFormat::Parquet && declared.format != FileFormat::Orc)
+    if (!isColumnar(declared.format))
         return fail("The DDL says that the table is {}, and {} holds Parquet or ORC files",
                     formatName(declared.format), table.folder);
     for (const std::string& key : declared.bucketColumns) {

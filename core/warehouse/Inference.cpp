@@ -2,6 +2,7 @@
 
 #include "core/base/Parallel.h"
 #include "core/formats/Detect.h"
+#include "core/table/StatedColumns.h"
 #include "core/warehouse/Acid.h"
 #include "core/warehouse/CsvHeader.h"
 
@@ -9,11 +10,6 @@
 
 namespace bucketscope {
 namespace {
-
-bool isColumnar(FileFormat format)
-{
-    return format == FileFormat::Parquet || format == FileFormat::Orc;
-}
 
 /// A type that holds the values of both. Where there is none it is `known`, and reading the other
 /// file's column fails by name.
@@ -54,12 +50,6 @@ Type widest(Type known, const Type& other)
         known.children[at] = widest(known.children[at], other.children[i]);
     }
     return known;
-}
-
-bool hasMadeUpNames(const Schema& columns)
-{
-    return std::ranges::all_of(
-        columns, [](const Column& column) { return column.name.starts_with("_col"); });
 }
 
 /// The user's columns of a file.
@@ -106,7 +96,7 @@ std::vector<int> byPopularity(const FileShapes& files, const FolderMemory& memor
     std::ranges::stable_sort(shapes, std::greater(), [&](int number) {
         const TableDefinition& shape = memory.shape(number);
         return std::tuple(filesOfKind[kindOf(shape)], isColumnar(shape.format),
-                          !hasMadeUpNames(shape.columns), filesOfShape[number]);
+                          !hasPlaceholderNames(shape.columns), filesOfShape[number]);
     });
     return shapes;
 }
@@ -189,7 +179,7 @@ Result<TableDefinition> inferDefinition(const StoragePtr& storage, TableSnapshot
             definition.serdeProperties = shape.serdeProperties;
         }
         const Schema columns = columnsOf(shape, table);
-        if (hasMadeUpNames(columns))
+        if (hasPlaceholderNames(columns))
             positional.push_back(columns);
         else
             addColumns(definition.columns, columns, table.acid != nullptr);

@@ -5,6 +5,7 @@
 #include "core/formats/FileReader.h"
 #include "core/formats/ValueText.h"
 #include "core/table/FileName.h"
+#include "core/table/StatedColumns.h"
 
 #include <arrow/array/array_binary.h>
 #include <arrow/record_batch.h>
@@ -77,8 +78,7 @@ Status addCandidates(RowSample& sample, const Column& column, const ArrayPtr& va
     }
     const FileFormat format = table.definition->format;
     int rank = 0;
-    for (const Type& type :
-         possibleTypes(values, format != FileFormat::Parquet && format != FileFormat::Orc)) {
+    for (const Type& type : possibleTypes(values, !isColumnar(format))) {
         Tally tally;
         ARROW_ASSIGN_OR_RAISE(ArrayPtr typed, parseValues(values, type, tally));
         if (tally.nullified == 0 && (type.isText() || typed->null_count() < typed->length()))

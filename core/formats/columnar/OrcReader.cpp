@@ -3,6 +3,7 @@
 #include "core/formats/columnar/Conform.h"
 #include "core/formats/columnar/OrcInput.h"
 #include "core/formats/columnar/OrcVectors.h"
+#include "core/table/StatedColumns.h"
 
 #include <algorithm>
 
@@ -17,12 +18,6 @@ Result<std::vector<std::string>> namesOf(const orc::Type& row)
     for (size_t i = 0; i < names.size(); ++i)
         names[i] = row.getFieldName(i);
     return names;
-}
-
-/// Older Hive leaves the real names to its metastore.
-bool isPlaceholder(std::string_view name)
-{
-    return name.starts_with("_col") && toNumber<unsigned>(name.substr(4));
 }
 
 /// The batches of one stripe.

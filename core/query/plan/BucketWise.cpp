@@ -1,6 +1,7 @@
 #include "core/base/Text.h"
 #include "core/query/plan/Planner.h"
 #include "core/query/plan/Rewriting.h"
+#include "core/table/StatedColumns.h"
 
 #include <algorithm>
 
@@ -217,8 +218,7 @@ double estimatedBytes(const Node& node)
         double bytes = 0;
         for (const PlannedFile& file : scan->plan.files)
             bytes += isUsed(file) ? static_cast<double>(file.bytes) : 0;
-        return format == FileFormat::Parquet || format == FileFormat::Orc ? bytes * compression
-                                                                          : bytes;
+        return isColumnar(format) ? bytes * compression : bytes;
     }
     double bytes = 0;
     for (const Node& input : node.inputs)
