@@ -69,12 +69,16 @@ bool startsWithHeader(const std::vector<std::vector<Line>>& files, bool isCustom
             }))
             return false;
     }
-    if (startsThemAll || (files.size() > 1 && !isCustomary))
-        return startsThemAll;
+    if (startsThemAll)
+        return true;
     for (size_t column = 0; column < first.size(); ++column) {
         const auto figures =
             std::ranges::count_if(body, [&](const Line& line) { return isFigure(line[column]); });
-        if (!first[column].empty() && 2 * figures > std::ssize(lines) - 1)
+        const auto startsWithFigure = [&](const auto& other) {
+            return isFigure(other.front()[column]);
+        };
+        if (!first[column].empty() && std::ranges::none_of(files, startsWithFigure) &&
+            2 * figures > std::ssize(lines) - 1)
             return true;
     }
     return isCustomary;

@@ -172,6 +172,14 @@ private Q_SLOTS:
         QCOMPARE(query(scratch.path("../one"), "SELECT n FROM t"), "1;NULL;3");
         writeFile(scratch.path("../hive/000000_0"), "NA,a\n1,b\n2,c\n");
         QCOMPARE(query(scratch.path("../hive"), "SELECT count(*) FROM t"), "3");
+        writeFile(scratch.path("../spark/part-00000-x.csv"), "NA,a\n1,b\n2,c\n");
+        writeFile(scratch.path("../spark/part-00001-x.csv"), "3,d\n");
+        QCOMPARE(query(scratch.path("../spark"), "SELECT count(*) FROM t"), "4");
+        writeFile(scratch.path("../drift/part-00000-x.csv"), "id,a\n1,b\n");
+        writeFile(scratch.path("../drift/part-00001-x.csv"), "a,id\nc,2\n");
+        VERIFY_CONTAINS(
+            errorOf(openFolder(std::make_shared<Storage>(), scratch.path("../drift"), {})),
+            "different headers");
         writeFile(scratch.path("../u/part-00000-x.csv"), "a,b\nc,d\n");
         QCOMPARE(query(scratch.path("../u"), "SELECT _c1 FROM t"), "b;d");
         writeFile(scratch.path("../t/c.csv"), "Name,Id\nd,4\n");
