@@ -60,6 +60,8 @@ const std::map<std::string, Setter>& setters()
         {"hive.sample.seednumber", number(&Settings::sampleSeed, 0)},
         {"mapred.max.split.size", number(&Settings::blockBytes, 1)},
         {"mapreduce.input.fileinputformat.split.maxsize", number(&Settings::blockBytes, 1)},
+        {"spark.databricks.delta.retentiondurationcheck.enabled",
+         choice(&Settings::checksRetention)},
     };
     return table;
 }

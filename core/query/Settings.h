@@ -26,6 +26,8 @@ struct Settings {
     bool shortcuts = true;
     /// Tab-separated output starts with the columns' names.
     bool printHeader = false;
+    /// VACUUM refuses to keep less than the table's retention.
+    bool checksRetention = true;
     /// Every key as it was set.
     Properties values;
 

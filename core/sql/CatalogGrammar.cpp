@@ -85,7 +85,7 @@ void refuseOtherChanges(const Cursor& in, std::string_view lead)
 {
     refuseAfter(in, lead,
                 "CHANGE REPLACE COLUMNS CLUSTERED SORTED SKEWED NOT INTO EXCHANGE TOUCH ARCHIVE "
-                "UNARCHIVE CONCATENATE COMPACT UPDATE ENABLE DISABLE SET UNSET LOCATION FILEFORMAT "
+                "UNARCHIVE COMPACT UPDATE ENABLE DISABLE SET UNSET LOCATION FILEFORMAT "
                 "SERDE SERDEPROPERTIES TBLPROPERTIES OWNER");
 }
 
@@ -174,6 +174,8 @@ Statement alter(Cursor& in)
     if (PartitionSpec from = optionalPartition(in); !from.empty()) {
         if (in.accept("SET LOCATION"))
             return SetPartitionLocation{std::move(table), std::move(from), in.string("a folder")};
+        if (in.accept("CONCATENATE"))
+            return Concatenate{std::move(table), std::move(from)};
         refuseOtherChanges(in, "ALTER TABLE ... PARTITION ...");
         in.expect("RENAME TO PARTITION");
         return RenamePartition{std::move(table), std::move(from), partitionSpec(in)};
@@ -201,6 +203,8 @@ Statement alter(Cursor& in)
             buckets(in, result.layout);
         return result;
     }
+    if (in.accept("CONCATENATE"))
+        return Concatenate{std::move(table)};
     if (in.accept("RECOVER PARTITIONS"))
         return RepairTable{std::move(table)};
     refuseOtherChanges(in, "ALTER TABLE ...");
@@ -236,6 +240,8 @@ Statement describe(Cursor& in)
         return (in.sees(Token::Kind::Word, 1) || in.sees(Token::Kind::QuotedName, 1)) &&
                in.accept(word);
     };
+    if (in.word(1) != "PARTITION" && acceptBeforeName("HISTORY"))
+        return describeHistory(in);
     if (acceptBeforeName("DATABASE") || acceptBeforeName("SCHEMA"))
         result.what = Describe::What::Database;
     else if (in.accept("FUNCTION"))

@@ -57,6 +57,13 @@ Statement describe(Cursor& in);
 /// `PARTITION (...)`, or nothing.
 PartitionSpec optionalPartition(Cursor& in);
 
+// DeltaGrammar.cpp: each statement starts after its first words.
+std::optional<AsOf> optionalAsOf(Cursor& in);
+Optimize optimize(Cursor& in);
+Vacuum vacuum(Cursor& in);
+Restore restore(Cursor& in);
+DescribeHistory describeHistory(Cursor& in);
+
 // StatementGrammar.cpp
 Statement statement(Cursor& in);
 

@@ -37,6 +37,8 @@ inline std::string names(const std::vector<std::string>& items)
 std::string expressions(const std::vector<Expr>& items);
 std::string orderItems(const std::vector<OrderItem>& items);
 std::string tableName(const TableName& name);
+/// "VERSION AS OF 3"
+std::string asOf(const AsOf& moment);
 /// With its line end, or nothing.
 std::string withClause(const Query& query);
 /// The query without its WITH clause.

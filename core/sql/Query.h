@@ -23,6 +23,9 @@ struct Sample {
     Span span;
 };
 
+/// VERSION AS OF a number, or TIMESTAMP AS OF a text.
+using AsOf = std::variant<int64_t, std::string>;
+
 /// A table, or a subquery when `subquery` is set.
 struct Source {
     TableName table;
@@ -30,6 +33,7 @@ struct Source {
     QueryPtr subquery;
     std::string alias;
     Span span;
+    std::optional<AsOf> asOf;
 };
 
 enum class JoinKind { Inner, Left, Right, Full, Semi, Cross };

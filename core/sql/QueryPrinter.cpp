@@ -59,6 +59,8 @@ std::string alias(const std::string& name)
 std::string source(const Source& source)
 {
     std::string text = source.subquery ? enclosed(*source.subquery) : tableName(source.table);
+    if (source.asOf)
+        text += " " + asOf(*source.asOf);
     if (source.sample)
         text += " TABLESAMPLE(" + sample(*source.sample) + ")";
     return text + alias(source.alias);
@@ -140,6 +142,13 @@ std::string body(const Values& values)
 std::string tableName(const TableName& name)
 {
     return (name.database.empty() ? "" : printName(name.database) + ".") + printName(name.table);
+}
+
+std::string asOf(const AsOf& moment)
+{
+    const auto* version = std::get_if<int64_t>(&moment);
+    return version ? fmt::format("VERSION AS OF {}", *version)
+                   : "TIMESTAMP AS OF " + printString(std::get<std::string>(moment));
 }
 
 std::string withClause(const Query& query)

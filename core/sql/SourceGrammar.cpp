@@ -68,7 +68,7 @@ Source subquerySource(Cursor& in)
 
 Source tableSource(Cursor& in)
 {
-    Source result{.table = tableRef(in).name};
+    Source result{.table = tableRef(in).name, .asOf = optionalAsOf(in)};
     if (const Span start = in.here(); in.accept("TABLESAMPLE"))
         result.sample = sample(in, start);
     result.alias = in.alias();

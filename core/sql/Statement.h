@@ -156,6 +156,34 @@ struct Describe {
     PartitionSpec partition;
 };
 
+/// ALTER TABLE ... CONCATENATE
+struct Concatenate {
+    TableRef table;
+    PartitionSpec partition;
+};
+
+struct Optimize {
+    TableRef table;
+    std::optional<Expr> where;
+    std::vector<std::string> zOrderBy;
+};
+
+struct Vacuum {
+    TableRef table;
+    std::optional<double> retainHours;
+    bool dryRun = false;
+};
+
+struct Restore {
+    TableRef table;
+    AsOf to;
+};
+
+struct DescribeHistory {
+    TableRef table;
+    std::optional<int64_t> limit;
+};
+
 /// Of a query, or of the query in an INSERT or CREATE TABLE AS.
 struct Explain {
     Query query;
@@ -165,6 +193,7 @@ using Statement =
     std::variant<Query, Explain, Insert, Load, Use, Set, Show, Describe, CreateDatabase,
                  DropDatabase, CreateTable, DropTable, Truncate, RenameTable, AddColumns,
                  SetTableProperties, AddPartitions, DropPartitions, RenamePartition, RepairTable,
-                 SetBuckets, SetPartitionLocation, Analyze>;
+                 SetBuckets, SetPartitionLocation, Analyze, Concatenate, Optimize, Vacuum, Restore,
+                 DescribeHistory>;
 
 } // namespace bucketscope::sql

@@ -136,16 +136,9 @@ Analyze analyze(Cursor& in)
 void refuseOtherStatements(const Cursor& in)
 {
     in.refuseAny({"UPDATE", "DELETE", "MERGE"}, "Rewrite the rows with INSERT OVERWRITE.");
-    in.refuseAny({"ADD JAR",     "ADD FILE",
-                  "ADD ARCHIVE", "EXPORT TABLE",
-                  "IMPORT",      "GRANT",
-                  "REVOKE",      "LOCK",
-                  "UNLOCK",      "RESET",
-                  "RELOAD",      "DFS",
-                  "SOURCE",      "START TRANSACTION",
-                  "COMMIT",      "ROLLBACK",
-                  "REFRESH",     "CACHE",
-                  "OPTIMIZE",    "VACUUM"});
+    in.refuseAny({"ADD JAR", "ADD FILE", "ADD ARCHIVE", "EXPORT TABLE", "IMPORT", "GRANT", "REVOKE",
+                  "LOCK", "UNLOCK", "RESET", "RELOAD", "DFS", "SOURCE", "START TRANSACTION",
+                  "COMMIT", "ROLLBACK", "REFRESH", "CACHE"});
     if (in.sees("!"))
         Cursor::refuse(in.here(), "A shell command");
     if (in.sees("HIVE >") || in.sees("HIVE ("))
@@ -178,6 +171,12 @@ Statement statement(Cursor& in)
         return repair(in);
     if (in.accept("ANALYZE TABLE"))
         return analyze(in);
+    if (in.accept("OPTIMIZE"))
+        return optimize(in);
+    if (in.accept("VACUUM"))
+        return vacuum(in);
+    if (in.accept("RESTORE"))
+        return restore(in);
     if (in.accept("TRUNCATE")) {
         in.accept("TABLE");
         return Truncate{tableRef(in), optionalPartition(in)};

@@ -173,6 +173,36 @@ struct StatementPrinter {
         return alterTable(it.table) + partition(it.from) + " RENAME TO" + partition(it.to);
     }
 
+    std::string operator()(const Concatenate& it) const
+    {
+        return alterTable(it.table) + partition(it.partition) + " CONCATENATE";
+    }
+
+    std::string operator()(const Optimize& it) const
+    {
+        return "OPTIMIZE " + tableName(it.table.name) +
+               (it.where ? " WHERE " + print(*it.where) : "") +
+               (it.zOrderBy.empty() ? "" : " ZORDER BY (" + names(it.zOrderBy) + ")");
+    }
+
+    std::string operator()(const Vacuum& it) const
+    {
+        return "VACUUM " + tableName(it.table.name) +
+               (it.retainHours ? fmt::format(" RETAIN {} HOURS", *it.retainHours) : "") +
+               when(it.dryRun, " DRY RUN");
+    }
+
+    std::string operator()(const Restore& it) const
+    {
+        return "RESTORE TABLE " + tableName(it.table.name) + " TO " + asOf(it.to);
+    }
+
+    std::string operator()(const DescribeHistory& it) const
+    {
+        return "DESCRIBE HISTORY " + tableName(it.table.name) +
+               (it.limit ? fmt::format(" LIMIT {}", *it.limit) : "");
+    }
+
     std::string operator()(const RepairTable& it) const
     {
         return "MSCK REPAIR TABLE " + tableName(it.table.name);

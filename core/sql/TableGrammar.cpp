@@ -119,12 +119,15 @@ const HiveFormat* storedAs(Cursor& in)
     in.expected("TEXTFILE, PARQUET or ORC");
 }
 
-FileFormat provider(Cursor& in)
+FileFormat provider(Cursor& in, TableDefinition& table)
 {
     const Span span = in.here();
-    const std::string name = in.anyName("parquet, orc or csv");
+    const std::string name = in.anyName("parquet, orc, csv or delta");
+    table.delta = name == "delta";
+    if (table.delta)
+        return FileFormat::Parquet;
     if (name != "parquet" && name != "orc" && name != "csv")
-        Cursor::refuse(span, "USING " + name, "Use parquet, orc or csv.");
+        Cursor::refuse(span, "USING " + name, "Use parquet, orc, csv or delta.");
     return *formatNamed(name);
 }
 
@@ -137,6 +140,8 @@ bool clause(Cursor& in, TableDefinition& table, Clauses& clauses)
         return in.accept(phrase);
     };
     in.refuseAny({"SKEWED BY", "STORED BY"});
+    if (table.delta)
+        in.refuseAny({"CLUSTER BY"}, "For liquid clustering, use OPTIMIZE ... ZORDER BY instead.");
     if (in.sees("PARTITION BY") || in.sees("CLUSTER BY"))
         in.expected(in.sees("CLUSTER") ? "CLUSTERED BY" : "PARTITIONED BY");
     if (accept("COMMENT"))
@@ -150,7 +155,7 @@ bool clause(Cursor& in, TableDefinition& table, Clauses& clauses)
     else if (accept("STORED AS"))
         clauses.storedAs = storedAs(in);
     else if (accept("USING"))
-        clauses.provider = provider(in);
+        clauses.provider = provider(in, table);
     else if (clauses.provider && accept("OPTIONS"))
         table.serdeProperties = properties(in);
     else if (accept("LOCATION"))
@@ -196,6 +201,7 @@ void settleFormat(TableDefinition& table, const Clauses& clauses, Span span)
 /// Spark declares partition columns among the others, and only names them in PARTITIONED BY.
 void settlePartitions(TableDefinition& table, Span span)
 {
+    std::vector<std::string> declared = columnNames(table.columns);
     for (Column& partition : table.partitionColumns) {
         if (!partition.type.is(TypeKind::Void))
             continue;
@@ -208,6 +214,8 @@ void settlePartitions(TableDefinition& table, Span span)
         partition = table.columns[*index];
         table.columns.erase(table.columns.begin() + *index);
     }
+    if (table.delta)
+        table.keepColumnOrder(std::move(declared));
 }
 
 } // namespace
@@ -272,7 +280,7 @@ CreateTable createTable(Cursor& in, bool external)
         if (!table.columns.empty())
             Cursor::reject(span, "AS SELECT gives the table its columns, so leave out their list");
         result.asSelect = std::make_shared<Query>(query(in));
-    } else if (table.columns.empty()) {
+    } else if (table.columns.empty() && (!table.delta || table.location.empty())) {
         in.expected("the table's columns in parentheses, LIKE or AS SELECT");
     } else {
         settlePartitions(table, span);

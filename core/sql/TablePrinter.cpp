@@ -10,7 +10,8 @@ namespace {
 bool isSparkTable(const TableDefinition& table)
 {
     const bool columnar = isColumnar(table.format);
-    return table.format == FileFormat::Csv || (columnar && table.hash == HashScheme::Spark);
+    return table.delta || table.format == FileFormat::Csv ||
+           (columnar && table.hash == HashScheme::Spark);
 }
 
 std::string partitionClause(const TableDefinition& table, bool namesOnly)
@@ -56,11 +57,11 @@ std::string definition(const TableDefinition& table)
 {
     const bool spark = isSparkTable(table);
     const bool listsPartitions = spark && !table.columns.empty();
-    const Schema columns = listsPartitions ? table.allColumns() : table.columns;
+    const Schema columns = listsPartitions ? table.declaredColumns() : table.columns;
     std::string text = columns.empty() ? "" : " (\n  " + list(columns, column, ",\n  ") + "\n)";
     Properties tableProperties = table.tableProperties;
     if (spark) {
-        text += fmt::format("\nUSING {}{}", formatName(table.format),
+        text += fmt::format("\nUSING {}{}", table.provider(),
                             clause("\nOPTIONS ", properties(table.serdeProperties)));
     } else {
         tableProperties["bucketing_version"] = bucketingVersions[static_cast<size_t>(table.hash)];

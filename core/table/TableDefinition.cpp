@@ -122,6 +122,23 @@ Schema TableDefinition::allColumns() const
     return all;
 }
 
+Schema TableDefinition::declaredColumns() const
+{
+    Schema all = allColumns();
+    std::ranges::stable_sort(all, {}, [this](const Column& column) {
+        return std::ranges::find(columnOrder, column.name);
+    });
+    return all;
+}
+
+void TableDefinition::keepColumnOrder(std::vector<std::string> names)
+{
+    columnOrder = std::move(names);
+    columnOrder = columnNames(declaredColumns());
+    if (columnOrder == columnNames(allColumns()))
+        columnOrder.clear();
+}
+
 std::vector<int> TableDefinition::bucketIndices() const
 {
     std::vector<int> indices;
@@ -151,6 +168,9 @@ std::optional<std::string> TableDefinition::property(const std::string& key) con
 Status TableDefinition::validate() const
 {
     ARROW_RETURN_NOT_OK(checkColumns(*this));
+    if (delta && !bucketColumns.empty())
+        return fail("A Delta table cannot be bucketed. Leave out CLUSTERED BY, and run OPTIMIZE "
+                    "... ZORDER BY after writing.");
     if (bucketColumns.empty() && (bucketCount != 0 || !sortColumns.empty()))
         return fail("A bucket count or a sort order needs a bucket key (CLUSTERED BY)");
     if (!bucketColumns.empty() && (bucketCount < 1 || bucketCount > maxBuckets))

@@ -66,10 +66,20 @@ struct TableDefinition {
     bool external = false;
     std::string location; ///< Empty for the usual folder in the warehouse.
     std::string comment;
+    /// A Delta log says which of the Parquet files are the table's.
+    bool delta = false;
+    /// The names of all columns, for a Delta table whose partition columns do not come last.
+    std::vector<std::string> columnOrder;
 
     bool isBucketed() const { return bucketCount > 0; }
-    /// What SELECT * gives: the data columns, then the partition columns.
+    /// What follows USING: "delta", or the format's name.
+    std::string_view provider() const { return delta ? "delta" : formatName(format); }
+    /// The data columns, then the partition columns.
     Schema allColumns() const;
+    /// What SELECT * gives and INSERT takes: allColumns(), in `columnOrder` if there is one.
+    Schema declaredColumns() const;
+    /// Sets `columnOrder` if it is needed. Columns that `names` lacks come last.
+    void keepColumnOrder(std::vector<std::string> names);
     /// The positions of the bucket columns in `columns`.
     std::vector<int> bucketIndices() const;
     std::vector<Type> bucketTypes() const;

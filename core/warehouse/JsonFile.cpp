@@ -73,7 +73,8 @@ json encodeDefinition(const TableDefinition& table)
             {"table_properties", table.tableProperties},
             {"external", table.external},
             {"location", table.location},
-            {"comment", table.comment}};
+            {"comment", table.comment},
+            {"delta", table.delta}};
 }
 
 Result<TableDefinition> decodeDefinition(const json& content)
@@ -95,6 +96,7 @@ Result<TableDefinition> decodeDefinition(const json& content)
     content.at("external").get_to(table.external);
     content.at("location").get_to(table.location);
     content.at("comment").get_to(table.comment);
+    table.delta = content.value("delta", false);
     return table;
 }
 

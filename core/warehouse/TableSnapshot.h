@@ -8,6 +8,7 @@ namespace bucketscope {
 
 class AcidTable;
 class FileReader;
+struct DeltaState;
 
 struct Partition {
     std::string path; ///< "month=2025-01". An unpartitioned table has one partition, with no path.
@@ -54,6 +55,8 @@ struct TableSnapshot {
     std::vector<Schema> fileColumns;
     /// Set for an ACID table, whose files hold more than its live rows.
     std::shared_ptr<const AcidTable> acid;
+    /// Set for a Delta table: its log at this version, which is also the generation.
+    std::shared_ptr<const DeltaState> delta;
 
     int64_t bytes() const;
     /// None while any file's count is unknown, and so for good if one is damaged.

@@ -68,6 +68,15 @@ private:
     Status execute(const sql::RepairTable& repair);
     Status execute(const sql::Truncate& truncate);
 
+    // Concatenate.cpp
+    Status execute(const sql::Concatenate& concatenate);
+
+    // DeltaStatements.cpp
+    Status execute(const sql::Optimize& optimize);
+    Status execute(const sql::Vacuum& vacuum);
+    Status execute(const sql::Restore& restore);
+    Status execute(const sql::DescribeHistory& describe);
+
     // Listings.cpp
     Status execute(const sql::Show& show);
     Status execute(const sql::Describe& describe);
