@@ -58,4 +58,17 @@ std::optional<int> claimedBucket(std::string_view name)
     return toNumber<int>(stem.substr(underscore + 1));
 }
 
+NamedBy namedBy(std::string_view name)
+{
+    if (name.starts_with("part-")) {
+        constexpr size_t taskDigits = 5;
+        const size_t task = std::min(name.find_first_not_of("-mr", name.find('-')), name.size());
+        const bool hasTask = leadingDigits(name.substr(task)).size() == taskDigits;
+        return hasTask || claimedBucket(name) ? NamedBy::Spark : NamedBy::Library;
+    }
+    if (claimedBucket(name))
+        return NamedBy::Hive;
+    return name.starts_with("data_") ? NamedBy::Library : NamedBy::Person;
+}
+
 } // namespace bucketscope

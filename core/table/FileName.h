@@ -19,4 +19,13 @@ std::string copyName(std::string_view name, int copy);
 /// files of an unbucketed table have such names too.
 std::optional<int> claimedBucket(std::string_view name);
 
+/// What gave a data file its name.
+enum class NamedBy {
+    Person,
+    Hive,    ///< Or Trino or Presto: `000003_0`.
+    Spark,   ///< Or MapReduce: `part-00003-1a.csv`.
+    Library, ///< PyArrow's `part-0.csv` or DuckDB's `data_0.csv`.
+};
+NamedBy namedBy(std::string_view name);
+
 } // namespace bucketscope

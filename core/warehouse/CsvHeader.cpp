@@ -130,8 +130,8 @@ Status takeHeader(const StoragePtr& storage, const TableSnapshot& table,
                   TableDefinition& definition, const Job& job)
 {
     const bool isByEngine = std::ranges::any_of(table.files, [](const DataFile& file) {
-        const std::string name = baseName(file.path);
-        return claimedBucket(name) || name.starts_with("part-00");
+        const NamedBy writer = namedBy(baseName(file.path));
+        return writer == NamedBy::Hive || writer == NamedBy::Spark;
     });
     const bool isCsv = definition.format == FileFormat::Csv;
     if (isByEngine && !isCsv)

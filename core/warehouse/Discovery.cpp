@@ -22,11 +22,6 @@ bool isTableLevel(const std::string& name)
            name.starts_with("HIVE_UNION_SUBDIR_");
 }
 
-bool isEngineFile(const std::string& name)
-{
-    return claimedBucket(name) || name.starts_with("part-") || name.starts_with("data_");
-}
-
 bool hasDataExtension(const std::string& name)
 {
     return std::ranges::any_of(std::array{".parquet", ".orc", ".csv", ".tsv", ".csv.gz"},
@@ -46,7 +41,7 @@ bool isTable(const std::vector<Entry>& entries)
             return true;
         if (isHiddenName(name))
             continue;
-        if (entry.isFolder() ? isTableLevel(name) : isEngineFile(name))
+        if (entry.isFolder() ? isTableLevel(name) : namedBy(name) != NamedBy::Person)
             return true;
         hasFiles = hasFiles || entry.isFile();
         // As in 2024/03/01, or Iceberg's two folders.
@@ -118,7 +113,7 @@ Result<Tables> discoverTables(Storage& storage, const std::string& path, const J
     Tables tables;
     if (top.isFile() || (!isDatabase && isTable(entries))) {
         ARROW_ASSIGN_OR_RAISE(const TablePath place, locateTable(storage, path));
-        const bool standsAlone = top.isFile() && !isEngineFile(baseName(path));
+        const bool standsAlone = top.isFile() && namedBy(baseName(path)) == NamedBy::Person;
         add(tables, "default", nameFor(standsAlone ? top : Entry{place.folder}), path);
         return tables;
     }

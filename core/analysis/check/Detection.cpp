@@ -198,10 +198,10 @@ Result<Detection> detectLayout(const StoragePtr& storage, const TableSnapshot& t
         if (!claimed || *claimed >= TableDefinition::maxBuckets)
             continue;
         hint.highestClaim = std::max(hint.highestClaim, *claimed);
-        hasSparkNames = hasSparkNames || name.starts_with("part-");
+        const bool isSparks = namedBy(name) == NamedBy::Spark;
+        hasSparkNames = hasSparkNames || isSparks;
         // Spark, and Hive in an ACID table, leave out empty buckets.
-        hint.isComplete =
-            hint.isComplete || (!name.starts_with("part-") && !table.acid && file.rows == 0);
+        hint.isComplete = hint.isComplete || (!isSparks && !table.acid && file.rows == 0);
     }
     if (hint.highestClaim < 0)
         return Detection{

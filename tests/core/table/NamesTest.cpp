@@ -38,6 +38,18 @@ private Q_SLOTS:
             QVERIFY(!claimedBucket(name));
     }
 
+    void tellsWhatNamedAFile()
+    {
+        for (const char* name : {"000003_0", "000003_1_copy_12.gz", "bucket_00003"})
+            QCOMPARE(namedBy(name), NamedBy::Hive);
+        for (const char* name : {"part-00000", "part-01200-1a.c000.csv", "part-r-00000.gz"})
+            QCOMPARE(namedBy(name), NamedBy::Spark);
+        for (const char* name : {"part-0.csv", "part-001.csv", "part-", "data_0.parquet"})
+            QCOMPARE(namedBy(name), NamedBy::Library);
+        for (const char* name : {"sales.csv", "2024.csv", "parts.csv"})
+            QCOMPARE(namedBy(name), NamedBy::Person);
+    }
+
     void namesFilesForTheirHash()
     {
         TableDefinition table{.bucketCount = 4, .format = FileFormat::Parquet};
