@@ -13,13 +13,14 @@ void Amount::add(const DataFile& file)
     bytes += file.bytes;
     ++files;
     damaged += file.problem.empty() ? 0 : 1;
+    uncounted += file.problem.empty() && !file.rows ? 1 : 0;
 }
 
 std::string Amount::text(Measure measure) const
 {
     if (measure == Measure::Bytes)
         return formatBytes(bytes);
-    return (damaged > 0 ? "at least " : "") + counted(rows, "row");
+    return (damaged + uncounted > 0 ? "at least " : "") + counted(rows, "row");
 }
 
 Amount amountOf(const TableSnapshot& table, const TablePart& part)
@@ -62,6 +63,7 @@ Distribution::Distribution(SnapshotPtr table)
     }
     if (m_axis == Axis::Partitions) {
         m_partitions = partitionsInOrder(*m_table);
+        std::erase_if(m_partitions, [this](int each) { return m_table->holdsStrays(each); });
         for (const std::vector<Amount> byName = std::exchange(m_shares, {});
              const int partition : m_partitions)
             m_shares.push_back(byName[partition]);

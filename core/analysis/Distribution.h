@@ -11,7 +11,8 @@ struct Amount {
     int64_t rows = 0;
     int64_t bytes = 0;
     int64_t files = 0;
-    int64_t damaged = 0; ///< Of those files.
+    int64_t damaged = 0;   ///< Of those files.
+    int64_t uncounted = 0; ///< Of the files that are not damaged.
 
     void add(const DataFile& file);
     int64_t of(Measure measure) const { return measure == Measure::Rows ? rows : bytes; }

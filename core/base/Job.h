@@ -2,6 +2,7 @@
 
 #include "core/base/MemoryBudget.h"
 
+#include <functional>
 #include <mutex>
 #include <stop_token>
 
@@ -44,6 +45,8 @@ struct Job {
     std::shared_ptr<Tally> tally = std::make_shared<Tally>();
     std::shared_ptr<MemoryBudget> memory = std::make_shared<MemoryBudget>();
     int threads = coreCount();
+    /// If set, hears a data file's rows as soon as they are counted, on any thread.
+    std::function<void(const std::string& location, int64_t rows)> onFileCounted;
 
     /// Cancelled once a stop was requested.
     Status check() const;

@@ -63,6 +63,12 @@ Result<Batch> Spool::read(int number) const
     return batch;
 }
 
+bool Spool::isInMemory(int number) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_items[number].batch != nullptr;
+}
+
 int Spool::size() const
 {
     const std::scoped_lock lock(m_mutex);

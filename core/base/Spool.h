@@ -17,6 +17,8 @@ public:
     /// Returns the batch's number. They count from 0.
     Result<int> append(const Batch& batch);
     Result<Batch> read(int number) const;
+    /// Whether read() would need no I/O just now.
+    bool isInMemory(int number) const;
     int size() const;
 
 private:

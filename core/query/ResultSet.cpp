@@ -42,6 +42,16 @@ Result<Batch> ResultSet::rows(int64_t first, int64_t count) const
     return concatenate(parts);
 }
 
+bool ResultSet::isInMemory(int64_t first, int64_t count) const
+{
+    const int64_t end = std::min(first + count, rowCount());
+    for (auto start = std::ranges::upper_bound(m_firstRows, first) - 1; *start < end; ++start) {
+        if (!m_spool->isInMemory(static_cast<int>(start - m_firstRows.begin())))
+            return false;
+    }
+    return true;
+}
+
 Pieces ResultSet::pieces() const
 {
     Pieces pieces;

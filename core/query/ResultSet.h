@@ -19,6 +19,8 @@ public:
 
     /// Rows `first` to `first + count`, or to the end. `first` is below rowCount().
     Result<Batch> rows(int64_t first, int64_t count) const;
+    /// Whether rows() would need no I/O just now.
+    bool isInMemory(int64_t first, int64_t count) const;
     /// All rows. The pieces stay valid without this object.
     Pieces pieces() const;
 

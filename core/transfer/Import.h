@@ -22,6 +22,8 @@ struct ImportPreview {
     /// The first rows, as written. None is NULL.
     std::vector<std::vector<std::optional<std::string>>> rows;
     int64_t fileBytes = 0;
+    /// What the user should know before the import, such as that the last row looks like a total.
+    std::vector<ImportNote> notes;
 };
 
 /// Reads only the start of the file, so the types of CSV are a guess. Any `path` here may be

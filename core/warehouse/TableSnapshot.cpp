@@ -37,6 +37,16 @@ int64_t TableSnapshot::damagedFiles() const
     return std::ranges::count_if(files, [](const DataFile& file) { return !file.problem.empty(); });
 }
 
+bool TableSnapshot::holdsStrays(int partition) const
+{
+    return partitions[partition].path.empty() && !definition->partitionColumns.empty();
+}
+
+int64_t TableSnapshot::partitionCount() const
+{
+    return std::ssize(partitions) - (!partitions.empty() && holdsStrays(0) ? 1 : 0);
+}
+
 bool TableSnapshot::isCounted() const
 {
     return std::ranges::all_of(
@@ -70,6 +80,8 @@ Result<SnapshotPtr> countRows(const StoragePtr& storage, const OpenTable& table,
                 file.rows = *rows;
             else if (!rows.status().IsCancelled())
                 file.problem = rows.status().message();
+            if (rows.ok() && job.onFileCounted)
+                job.onFileCounted(file.location, *rows);
         }
         job.progress->advance(file.bytes);
         return job.check();

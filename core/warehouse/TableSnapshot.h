@@ -64,6 +64,10 @@ struct TableSnapshot {
     /// Of the files whose count is known.
     int64_t knownRows() const;
     int64_t damagedFiles() const;
+    /// Whether that one of `partitions` only stands for files outside the partition folders.
+    bool holdsStrays(int partition) const;
+    /// Without that one.
+    int64_t partitionCount() const;
     /// Every file has a count or a problem.
     bool isCounted() const;
 

@@ -81,12 +81,19 @@ FindingsCard::FindingsCard(Workspace* workspace)
     auto* page = new QWidget;
     m_list = makeColumn(page, 2);
     header()->addWidget(m_check);
-    body()->addWidget(new BusyBar(workspace->checking(), "Checking"));
     body()->addWidget(m_note);
     body()->addWidget(makeScrolling(page), 1);
     connect(m_check, &QPushButton::clicked, workspace, &Workspace::checkSelected);
-    for (const Task* task : {workspace->checking(), workspace->loading()})
-        connect(task, &Task::busyChanged, this, &FindingsCard::showCheckState);
+    connect(workspace->loading(), &Task::busyChanged, this, &FindingsCard::showCheckState);
+    connect(workspace, &Workspace::selectedTableChanged, this, &FindingsCard::followCheck);
+}
+
+void FindingsCard::followCheck()
+{
+    delete m_bar;
+    m_bar = new BusyBar(m_workspace->checking(), "Checking");
+    body()->insertWidget(body()->indexOf(m_note), m_bar);
+    connect(m_workspace->checking(), &Task::busyChanged, m_bar, [this] { showCheckState(); });
 }
 
 void FindingsCard::showCheckState()

@@ -5,6 +5,7 @@
 
 namespace bucketscope::ui {
 
+class BusyBar;
 class Workspace;
 
 /// What is right and wrong with the selected table, and the check that tells.
@@ -28,10 +29,13 @@ private:
     void add(const Finding& finding);
     void showDetails(const Finding& finding);
     void showCheckState();
+    /// Has the bar show the selected table's check.
+    void followCheck();
 
     Workspace* m_workspace;
     QPushButton* m_check;
     Label* m_note;
+    BusyBar* m_bar = nullptr;
     QVBoxLayout* m_list;
     bool m_showsSkew = false;
 };

@@ -1,6 +1,7 @@
 #include "ui/shell/Workspace.h"
 
 #include "core/transfer/Inspection.h"
+#include "ui/shell/CountWatch.h"
 #include "ui/shell/TableLoading.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Task.h"
@@ -24,13 +25,18 @@ QString ddlKey(const Warehouse& warehouse, const TableName& name)
 
 SnapshotPtr TableState::drawn() const
 {
-    return check ? check->table : snapshot;
+    if (check)
+        return check->table;
+    return counting ? counting : snapshot;
 }
 
 Workspace::Workspace(StoragePtr storage, QObject* parent)
     : QObject(parent), m_warehouse(std::move(storage)), m_listing(new Task(this)),
-      m_loading(new Task(this)), m_checking(new Task(this)), m_surveying(new Task(this))
+      m_loading(new Task(this)), m_surveying(new Task(this)),
+      m_countWatch(new CountWatch(m_loading, this))
 {
+    checkOf(m_selected);
+    connect(m_countWatch, &CountWatch::advanced, this, &Workspace::showCounts);
 }
 
 void Workspace::setWarehouse(Warehouse warehouse)
@@ -66,7 +72,7 @@ void Workspace::setDdl(const TableName& name, const QString& ddl)
     else
         QSettings().setValue(ddlKey(m_warehouse, name), ddl);
     applyDdl(name);
-    m_checking->abandon();
+    checkOf(name).task->abandon();
     m_loading->abandon();
     Q_EMIT warehouseChanged();
     refresh(name);
@@ -97,6 +103,10 @@ void Workspace::adopt(const Catalog& catalog, const TableName& wanted)
                       [&](const auto& old) { return !catalog.tables.contains(old.first); });
         for (const TableName& name : catalog.tables)
             m_tables.try_emplace(name);
+        for (const auto& [name, check] : m_checks) {
+            if (!m_tables.contains(name))
+                check.task->abandon();
+        }
         Q_EMIT catalogChanged();
     }
     if (m_tables.contains(wanted))
@@ -138,10 +148,11 @@ void Workspace::select(const TableName& name, const TablePart& part)
     const bool otherTable = name != m_selected;
     if (!otherTable && part == m_part)
         return;
-    m_selected = name;
+    checkOf(name);
+    const TableName previous = std::exchange(m_selected, name);
     m_part = part;
     if (otherTable) {
-        m_checking->abandon();
+        dropUnaskedCheck(previous);
         loadSelected(false);
         Q_EMIT selectedTableChanged();
     }
@@ -155,20 +166,56 @@ void Workspace::loadSelected(bool count)
         return;
     }
     const auto read = count ? countTable : glanceAt;
-    m_loading->start([warehouse = m_warehouse, name = m_selected,
-                      read](const Job& job) { return read(warehouse, name, job); },
-                     [this, count](const Result<SnapshotPtr>& opened) {
-                         // The listing is still of use.
-                         if (count && opened.status().IsCancelled())
-                             return;
-                         store(m_selected, opened);
-                         const TableState state = selectedState();
-                         if (opened.ok() && !(*opened)->isCounted() && !count)
-                             loadSelected(true);
-                         else if (opened.ok() && !state.check && state.checkError.isEmpty() &&
-                                  !m_checking->isBusy())
-                             check(false);
-                     });
+    const auto listener = count ? m_countWatch->watch(selectedTable()) : CountWatch::Listener();
+    m_loading->start(
+        [warehouse = m_warehouse, name = m_selected, read, listener](Job job) {
+            job.onFileCounted = listener;
+            return read(warehouse, name, job);
+        },
+        [this, count](const Result<SnapshotPtr>& opened) {
+            // The listing is still of use.
+            if (count && opened.status().IsCancelled())
+                return;
+            store(m_selected, opened);
+            if (!opened.ok() || checking()->isBusy())
+                return;
+            const TableState state = selectedState();
+            if (!(*opened)->isCounted() && !count)
+                loadSelected(true);
+            else if (!state.check && state.checkError.isEmpty())
+                check(false);
+        });
+}
+
+void Workspace::showCounts(const SnapshotPtr& table, const SnapshotPtr& soFar)
+{
+    if (table != selectedTable())
+        return;
+    m_tables[m_selected].counting = soFar;
+    Q_EMIT tableChanged(m_selected);
+    Q_EMIT countsAdvanced();
+}
+
+Workspace::Check& Workspace::checkOf(const TableName& name)
+{
+    Check& check = m_checks[name];
+    if (!check.task)
+        check.task = new Task(this);
+    return check;
+}
+
+void Workspace::dropUnaskedCheck(const TableName& name)
+{
+    if (const auto found = m_checks.find(name);
+        found != m_checks.end() && !found->second.wasAskedFor)
+        found->second.task->abandon();
+}
+
+void Workspace::stopReading()
+{
+    m_loading->abandon();
+    for (const auto& [name, check] : m_checks)
+        check.task->abandon();
 }
 
 void Workspace::check(bool whateverItsSize)
@@ -177,20 +224,22 @@ void Workspace::check(bool whateverItsSize)
         return;
     if (whateverItsSize)
         m_loading->abandon(); // The check counts too.
-    m_checking->start(
+    checkOf(m_selected).wasAskedFor = whateverItsSize;
+    checking()->start(
         [warehouse = m_warehouse, table = selectedTable(), whateverItsSize](const Job& job) {
             return checkOrRecall(warehouse, table, whateverItsSize, job);
         },
-        [this](const Result<CheckedTable>& checked) {
+        [this, name = m_selected](const Result<CheckedTable>& checked) {
             if (checked.ok()) {
-                store(m_selected, checked->snapshot);
-                m_tables[m_selected].check = checked->check;
-                Q_EMIT tableChanged(m_selected);
+                store(name, checked->snapshot);
+                m_tables[name].check = checked->check;
+                Q_EMIT tableChanged(name);
             }
-            m_tables[m_selected].checkError = checked.status().IsCancelled()
-                                                  ? "The check was cancelled."
-                                                  : qs(checked.status().message());
-            Q_EMIT checkChanged();
+            m_tables[name].checkError = checked.status().IsCancelled()
+                                            ? "The check was cancelled."
+                                            : qs(checked.status().message());
+            if (name == m_selected)
+                Q_EMIT checkChanged();
         });
 }
 
@@ -225,9 +274,8 @@ void Workspace::store(const TableName& name, const Result<SnapshotPtr>& opened)
     else
         state = {nullptr, qs(opened.status().message())};
 
+    dropUnaskedCheck(name);
     const bool isSelected = name == m_selected;
-    if (isSelected)
-        m_checking->abandon();
     if (isSelected && state.snapshot &&
         std::ranges::none_of(state.snapshot->files, [&](const auto& file) {
             return m_part.contains(*state.snapshot, file);

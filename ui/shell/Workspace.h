@@ -13,6 +13,7 @@ struct TableCheck;
 
 namespace bucketscope::ui {
 
+class CountWatch;
 class Task;
 struct Catalog;
 
@@ -24,9 +25,11 @@ struct TableState {
     std::shared_ptr<const TableCheck> check;
     /// Why the last check gave no answer.
     QString checkError;
+    /// While the rows are being counted, the snapshot with the counts so far.
+    SnapshotPtr counting;
 
-    /// The snapshot with what its check found: a detected layout, and files that are damaged
-    /// within. It is for drawing, and not for queries.
+    /// The snapshot with the counts so far, or with what its check found: a detected layout, and
+    /// files that are damaged within. It is for drawing, and not for queries.
     SnapshotPtr drawn() const;
 };
 
@@ -61,9 +64,12 @@ public:
 
     /// Opens the selected table and counts its rows.
     Task* loading() const { return m_loading; }
-    /// Checks its rows after that: unasked, if it is of modest size.
-    Task* checking() const { return m_checking; }
+    /// Checks its rows after that: unasked, if it is of modest size. Each table has its own.
+    Task* checking() const { return m_checks.at(m_selected).task; }
+    /// This check goes on when another table is selected.
     void checkSelected() { check(true); }
+    /// Stops the counts and checks, whose locks a change to a table would wait for.
+    void stopReading();
 
     /// The CREATE TABLE by which a browsed table is read. Empty when it goes by its files.
     QString ddlOf(const TableName& name) const;
@@ -81,13 +87,23 @@ Q_SIGNALS:
     void selectionChanged();
     /// The selected table's check has ended, with or without an answer.
     void checkChanged();
+    /// More of the selected table's files are counted, though not yet all.
+    void countsAdvanced();
     void failed(const QString& message);
 
 private:
+    struct Check {
+        Task* task = nullptr;
+        bool wasAskedFor = false;
+    };
+
     void adopt(const Catalog& catalog, const TableName& wanted);
     void applyDdl(const TableName& name);
     void loadSelected(bool count);
     void check(bool whateverItsSize);
+    Check& checkOf(const TableName& name);
+    void dropUnaskedCheck(const TableName& name);
+    void showCounts(const SnapshotPtr& table, const SnapshotPtr& soFar);
     void surveyNext();
     void store(const TableName& name, const Result<SnapshotPtr>& opened);
 
@@ -99,8 +115,10 @@ private:
     TablePart m_part;
     Task* m_listing;
     Task* m_loading;
-    Task* m_checking;
     Task* m_surveying;
+    CountWatch* m_countWatch;
+    /// Of each table that has been selected.
+    std::map<TableName, Check> m_checks;
 };
 
 /// Work for a Task: runs statements in a session of their own, and gives the last one's result.

@@ -21,6 +21,8 @@ BusyBar::BusyBar(Task* task, QString activity, bool offersCancel)
     hide();
 
     m_timer.setInterval(200);
+    if (task->isBusy())
+        m_timer.start();
     connect(cancel, &QPushButton::clicked, task, &Task::cancel);
     connect(&m_timer, &QTimer::timeout, this, &BusyBar::poll);
     connect(task, &Task::busyChanged, this, [this](bool busy) {
