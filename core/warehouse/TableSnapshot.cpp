@@ -59,6 +59,8 @@ Result<std::shared_ptr<FileReader>> TableSnapshot::openFile(const StoragePtr& st
     const DataFile& file = files[index];
     if (!file.problem.empty())
         return fail("{}", file.problem);
+    if (standIn)
+        return standIn(index);
     return acid ? acid->open(storage, *this, index)
                 : FileReader::open(storage, file.location, file.bytes, definition);
 }

@@ -57,6 +57,8 @@ struct TableSnapshot {
     std::shared_ptr<const AcidTable> acid;
     /// Set for a Delta table: its log at this version, which is also the generation.
     std::shared_ptr<const DeltaState> delta;
+    /// Set for a table that is only predicted. Its readers have blocks and statistics, and no rows.
+    std::function<std::shared_ptr<FileReader>(size_t file)> standIn;
 
     int64_t bytes() const;
     /// None while any file's count is unknown, and so for good if one is damaged.
