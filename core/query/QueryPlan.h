@@ -39,6 +39,8 @@ struct ScanPlan {
 
     /// One of the reasons, when it is something that the user will want to act on.
     std::string advice;
+    /// Under a PERCENT or byte sample: the size that it aims at, over all partitions.
+    std::optional<int64_t> bytesAsked;
     /// Under TABLESAMPLE(n ROWS): n, and the file and block at which each split but the first
     /// starts.
     std::optional<int64_t> rowsPerSplit;

@@ -16,14 +16,14 @@ struct Source {
     std::optional<int64_t> rows = 0;
     int64_t files = 0;
     int64_t bytes = 0;
+    /// The planner's, which counts blocks rather than files, and may ask it of each partition.
+    std::optional<int64_t> bytesAsked;
 };
 
 Source sourceOf(const SampleRequest& request, const ScanPlan& scan)
 {
-    Source source;
-
+    Source source{.bytesAsked = scan.bytesAsked};
     for (size_t i = 0; i < scan.files.size(); ++i) {
-
         if (scan.files[i].verdict == Verdict::OtherPartition)
             continue;
         const std::optional<int64_t> rows = rowsOfFile(scan, i, *request.table);
@@ -38,7 +38,8 @@ Source sourceOf(const SampleRequest& request, const ScanPlan& scan)
 std::optional<double> shareAsked(const SampleForm& form, const Source& source)
 {
     const auto amountOver = [&](int64_t whole) {
-        return std::min(1.0, static_cast<double>(form.amount) / std::max<int64_t>(whole, 1));
+        const int64_t amount = source.bytesAsked.value_or(form.amount);
+        return std::min(1.0, static_cast<double>(amount) / std::max<int64_t>(whole, 1));
     };
     switch (form.method) {
     case Method::Bucket:
@@ -55,13 +56,13 @@ std::optional<double> shareAsked(const SampleForm& form, const Source& source)
     }
 }
 
-std::string wish(const SampleForm& form)
+std::string wish(const SampleForm& form, const Source& source)
 {
     switch (form.method) {
     case Method::Bucket:
         return fmt::format("1 in {} keys", formatCount(form.outOf));
     case Method::Bytes:
-        return formatBytes(form.amount);
+        return formatBytes(form.amount) + (source.bytesAsked > form.amount ? " a partition" : "");
     case Method::FirstRows:
     case Method::RandomRows:
         return counted(form.amount, "row");
@@ -85,9 +86,9 @@ std::string describeAsked(const SampleForm& form, const Source& source, std::opt
     const double read = form.isRandom() ? 1 : share.value_or(1);
     const auto files = static_cast<int64_t>(std::ceil(read * source.files - 1e-9));
     parts.push_back(fmt::format("{} of {}", formatCount(files), counted(source.files, "file")));
-    parts.push_back(fmt::format("{} of {}", formatBytes(std::llround(read * source.bytes)),
-                                formatBytes(source.bytes)));
-    return fmt::format("Asked for {}: {}", wish(form), joined(parts, " · "));
+    const int64_t bytes = source.bytesAsked.value_or(std::llround(read * source.bytes));
+    parts.push_back(fmt::format("{} of {}", formatBytes(bytes), formatBytes(source.bytes)));
+    return fmt::format("Asked for {}: {}", wish(form, source), joined(parts, " · "));
 }
 
 std::string_view whyApart(const SampleForm& form)

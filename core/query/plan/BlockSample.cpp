@@ -119,6 +119,7 @@ Status takeBytesSample(ScanPlan& plan, const sql::Sample& sample, const QueryCon
                               takeBytes(plan, {first, end}, sample, context, cutsAtRow));
         target += std::min(bytes, INT64_MAX - target);
     }
+    plan.bytesAsked = target;
     plan.reasons.push_back(fmt::format(
         "The sample asks for {}{}. It takes files in name order and {}.", formatBytes(target),
         groups > 1 ? fmt::format(", a share from each of {} partitions", formatCount(groups)) : "",
