@@ -7,10 +7,12 @@
 #include <arrow/io/file.h>
 
 #include <algorithm>
+#include <array>
 #include <fcntl.h>
 #include <filesystem>
 #include <random>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <thread>
 #include <unistd.h>
 
@@ -40,17 +42,43 @@ Result<T> explained(std::string_view action, const std::string& path, Result<T> 
     return explained(action, path, result.status());
 }
 
-Entry toEntry(const arrow::fs::FileInfo& info)
+constexpr int64_t nanosecondsPerSecond = 1'000'000'000;
+
+int64_t nanosecondsOf(const timespec& time)
 {
-    if (info.type() == arrow::fs::FileType::NotFound)
-        return {info.path()};
-    return {info.path(), info.IsDirectory() ? Entry::Kind::Folder : Entry::Kind::File,
-            std::max<int64_t>(info.size(), 0), info.mtime().time_since_epoch().count()};
+    // A time that an archive made up may lie beyond what 64 bits hold.
+    constexpr int64_t farthest = INT64_MAX / nanosecondsPerSecond - 1;
+    return std::clamp<int64_t>(time.tv_sec, -farthest, farthest) * nanosecondsPerSecond +
+           time.tv_nsec;
+}
+
+/// Arrow's own call does not give the time of the last change.
+Result<Entry> describe(std::string path)
+{
+    struct stat facts{};
+    if (path.find('\0') != std::string::npos)
+        return fail("A path cannot hold a NUL character");
+    if (::stat(path.c_str(), &facts) != 0) {
+        if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP)
+            return Entry{std::move(path)};
+        return systemFailure("read", path, errno);
+    }
+    return Entry{std::move(path), S_ISDIR(facts.st_mode) ? Entry::Kind::Folder : Entry::Kind::File,
+                 S_ISREG(facts.st_mode) ? facts.st_size : 0, nanosecondsOf(facts.st_mtim),
+                 nanosecondsOf(facts.st_ctim)};
+}
+
+bool isStillAt(int descriptor, const std::string& path)
+{
+    struct stat held{};
+    struct stat named{};
+    return ::fstat(descriptor, &held) == 0 && ::stat(path.c_str(), &named) == 0 &&
+           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
 }
 
 Result<std::shared_ptr<int>> openDescriptor(std::string_view action, const std::string& path)
 {
-    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return systemFailure(action, path, errno);
     return std::shared_ptr<int>(new int(descriptor), [](const int* held) {
@@ -70,24 +98,30 @@ Storage::~Storage() = default;
 
 Result<Entry> Storage::stat(const std::string& path)
 {
-    return explained("read", path, m_files->GetFileInfo(path)).Map(toEntry);
+    return describe(path);
 }
 
 Result<std::vector<Entry>> Storage::list(const std::string& folder)
 {
-    arrow::fs::FileSelector selector;
-    selector.base_dir = folder;
-    selector.allow_not_found = true;
-    ARROW_ASSIGN_OR_RAISE(const auto infos,
-                          explained("list", folder, m_files->GetFileInfo(selector)));
-    std::vector<Entry> entries(infos.size());
-    std::ranges::transform(infos, entries.begin(), toEntry);
+    std::vector<Entry> entries;
+    std::error_code error;
+    for (std::filesystem::directory_iterator next(folder, error); !error && next != end(next);
+         next.increment(error)) {
+        ARROW_ASSIGN_OR_RAISE(Entry entry, describe(next->path()));
+        if (entry.exists())
+            entries.push_back(std::move(entry));
+    }
+    if (error && error != std::errc::no_such_file_or_directory)
+        return systemFailure("list", folder, error.value());
     std::ranges::sort(entries, {}, &Entry::path);
     return entries;
 }
 
 Result<std::shared_ptr<arrow::io::RandomAccessFile>> Storage::openRead(const std::string& path)
 {
+    // Opening a pipe would wait for a writer, and no stop request could end that.
+    if (std::error_code ignored; std::filesystem::is_fifo(path, ignored))
+        return fail("{} is a pipe. Save what it gives to a file first.", path);
     return explained("read", path, m_files->OpenInputFile(path));
 }
 
@@ -121,6 +155,22 @@ Status Storage::renameIfAbsent(const std::string& from, const std::string& to)
     return Status::OK();
 }
 
+Status Storage::link(const std::string& from, const std::string& to)
+{
+    return ::link(from.c_str(), to.c_str()) == 0 ? Status::OK()
+                                                 : systemFailure("create", to, errno);
+}
+
+Status Storage::setModified(const std::string& path, int64_t nanoseconds)
+{
+    const std::array<timespec, 2> times = {
+        {{0, UTIME_OMIT},
+         {nanoseconds / nanosecondsPerSecond, nanoseconds % nanosecondsPerSecond}}};
+    if (::utimensat(AT_FDCWD, path.c_str(), times.data(), AT_SYMLINK_NOFOLLOW) != 0)
+        return systemFailure("set the time of", path, errno);
+    return Status::OK();
+}
+
 Status Storage::sync(const std::string& path)
 {
     ARROW_ASSIGN_OR_RAISE(const auto descriptor, openDescriptor("sync", path));
@@ -130,8 +180,9 @@ Status Storage::sync(const std::string& path)
 Result<Lock> Storage::tryLock(const std::string& path, LockMode mode)
 {
     ARROW_ASSIGN_OR_RAISE(const auto descriptor, openDescriptor("lock", path));
+    // The last holder may have dropped or renamed it since we opened it.
     if (::flock(*descriptor, (mode == LockMode::Shared ? LOCK_SH : LOCK_EX) | LOCK_NB) == 0)
-        return Lock(descriptor);
+        return isStillAt(*descriptor, path) ? Lock(descriptor) : Lock();
     if (errno == EWOULDBLOCK)
         return Lock();
     return systemFailure("lock", path, errno);
@@ -181,6 +232,30 @@ Status Storage::writeText(const std::string& path, std::string_view text)
     return sync(path);
 }
 
+Status Storage::copyFile(const std::string& from, const std::string& to, const Job& job)
+{
+    constexpr int64_t stepBytes = 4 << 20;
+    ARROW_ASSIGN_OR_RAISE(const auto input, openRead(from));
+    ARROW_ASSIGN_OR_RAISE(const auto output, openWrite(to));
+    while (true) {
+        ARROW_RETURN_NOT_OK(job.check());
+        ARROW_ASSIGN_OR_RAISE(const auto bytes, explained("read", from, input->Read(stepBytes)));
+        if (bytes->size() == 0)
+            break;
+        ARROW_RETURN_NOT_OK(explained("write", to, output->Write(bytes)));
+        job.progress->advance(bytes->size());
+    }
+    ARROW_RETURN_NOT_OK(explained("write", to, output->Close()));
+    return sync(to);
+}
+
+Status Storage::syncUpTo(std::string folder, const std::string& top)
+{
+    for (; folder.size() > top.size(); folder = parentPath(folder))
+        ARROW_RETURN_NOT_OK(sync(folder));
+    return sync(top);
+}
+
 std::string absolutePath(const std::string& path)
 {
     std::error_code error;
@@ -208,6 +283,11 @@ std::string parentPath(std::string_view path)
 std::string baseName(std::string_view path)
 {
     return std::string(path.substr(path.rfind('/') + 1));
+}
+
+int64_t nanosecondsNow()
+{
+    return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
 std::string uniqueToken()

@@ -16,6 +16,8 @@ struct Entry {
     Kind kind = Kind::Missing;
     int64_t bytes = 0;
     int64_t modified = 0; ///< Nanoseconds since 1970.
+    /// When it was last written, renamed or given another time. No program can set this back.
+    int64_t changed = 0;
 
     bool exists() const { return kind != Kind::Missing; }
     bool isFile() const { return kind == Kind::File; }
@@ -50,6 +52,9 @@ public:
     virtual Status rename(const std::string& from, const std::string& to);
     /// Atomic, and fails with AlreadyExists rather than replace anything.
     virtual Status renameIfAbsent(const std::string& from, const std::string& to);
+    /// Gives the file at `from` a second name, which must be free.
+    virtual Status link(const std::string& from, const std::string& to);
+    virtual Status setModified(const std::string& path, int64_t nanoseconds);
     /// Makes a file's bytes, or a folder's entries, survive a power cut.
     virtual Status sync(const std::string& path);
     /// Locks a file or folder that exists, against other processes and other calls in this one.
@@ -68,6 +73,10 @@ public:
     Result<std::string> readText(const std::string& path);
     /// Writes and syncs.
     Status writeText(const std::string& path, std::string_view text);
+    /// Copies and syncs, and advances the job's progress by the bytes.
+    Status copyFile(const std::string& from, const std::string& to, const Job& job);
+    /// Syncs `folder` and the folders above it, up to and with `top`.
+    Status syncUpTo(std::string folder, const std::string& top);
 
 private:
     std::shared_ptr<arrow::fs::FileSystem> m_files;
@@ -81,6 +90,8 @@ std::string absolutePath(const std::string& path);
 std::string childPath(const std::string& folder, std::string_view name);
 std::string parentPath(std::string_view path);
 std::string baseName(std::string_view path);
+/// The time as Entry has it.
+int64_t nanosecondsNow();
 /// A random word, for names that no other writer will pick.
 std::string uniqueToken();
 

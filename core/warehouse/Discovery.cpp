@@ -137,7 +137,9 @@ Result<bool> isOurWarehouse(Storage& storage, const std::string& path)
     const bool isEmptyPartition = entries.empty() && isTableLevel(baseName(path));
     return (entries.empty() && !isEmptyPartition) ||
            std::ranges::any_of(entries, [&](const Entry& entry) {
-               return baseName(entry.path) == folders::external ||
+               const std::string name = baseName(entry.path);
+               return name == folders::external || name == folders::trash ||
+                      name.starts_with(folders::transientPrefix) ||
                       holds(entry, folders::tableFile) || holds(entry, folders::databaseFile);
            });
 }

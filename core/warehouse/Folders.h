@@ -15,7 +15,8 @@ constexpr std::string_view external = "_external";
 constexpr std::string_view ownedMarker = ".bucketscope-owned";
 constexpr std::string_view databaseSuffix = ".db";
 constexpr std::string_view databaseFile = "_bucketscope-database.json";
-constexpr std::string_view droppedDatabase = ".bucketscope-dropped";
+/// At the top of the warehouse.
+constexpr std::string_view trash = ".bucketscope-trash";
 /// Starts the name of a table that is being built or deleted, at the top of the warehouse.
 constexpr std::string_view transientPrefix = ".bucketscope-transient-";
 
@@ -28,7 +29,9 @@ inline bool isInside(const std::string& path, const std::string& folder)
 /// Whether a path from a file on disk stays below the folder that it is relative to.
 inline bool staysInside(const std::string& relative)
 {
-    return !relative.starts_with('/') && ("/" + relative + "/").find("/../") == std::string::npos;
+    const std::string levels = "/" + relative + "/";
+    return !relative.starts_with('/') && levels.find("/../") == std::string::npos &&
+           levels.find("/./") == std::string::npos && levels.find('\0') == std::string::npos;
 }
 
 } // namespace bucketscope::folders

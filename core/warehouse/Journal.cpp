@@ -2,7 +2,9 @@
 
 #include "core/warehouse/Folders.h"
 #include "core/warehouse/JsonFile.h"
+#include "core/warehouse/Trash.h"
 
+#include <algorithm>
 #include <set>
 
 namespace bucketscope {
@@ -11,6 +13,9 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view journalName = "journal.json";
+/// New files may take the names of retired ones, so none moves in until this folder is there to
+/// say that all of those have gone.
+constexpr std::string_view allRetired = "all-retired";
 
 Result<Journal> decode(const json& content)
 {
@@ -34,12 +39,6 @@ Result<Journal> decode(const json& content)
     return journal;
 }
 
-/// A new file may take a retired file's name, so only its place here shows that it has gone.
-std::string retiredPath(const TablePlace& place, size_t index)
-{
-    return place.staged(fmt::format("retired-{}", index));
-}
-
 std::string sourceOf(const TablePlace& place, const Journal::Move& move)
 {
     return move.staged ? place.staged(move.from) : childPath(place.data, move.from);
@@ -56,7 +55,7 @@ Result<std::set<std::string>> touchedFolders(const Journal& journal, const Table
     for (const Journal::Move& move : journal.moves)
         relative.insert({parentPath(move.to), parentPath(move.staged ? move.to : move.from)});
 
-    std::set<std::string> touched;
+    std::set<std::string> touched = {place.staged()};
     const std::string top = absolutePath(place.data);
     for (std::string folder : relative) {
         const std::string real = absolutePath(childPath(place.data, folder));
@@ -68,14 +67,14 @@ Result<std::set<std::string>> touchedFolders(const Journal& journal, const Table
     return touched;
 }
 
-Status syncAll(Storage& storage, const std::set<std::string>& paths, const TablePlace& place)
+Status syncAll(Storage& storage, const std::set<std::string>& paths)
 {
     for (const std::string& path : paths) {
         ARROW_ASSIGN_OR_RAISE(const Entry entry, storage.stat(path));
         if (entry.exists())
             ARROW_RETURN_NOT_OK(storage.sync(path));
     }
-    return storage.sync(place.staged());
+    return Status::OK();
 }
 
 Status moveIfThere(Storage& storage, const std::string& from, const std::string& to)
@@ -97,6 +96,38 @@ Status dropFolder(Storage& storage, const TablePlace& place, std::string folder)
     return Status::OK();
 }
 
+Status makeFolders(Storage& storage, const TablePlace& place, const Journal& journal)
+{
+    if (journal.makesDataFolder()) {
+        ARROW_RETURN_NOT_OK(storage.makeFolder(place.data));
+        ARROW_RETURN_NOT_OK(storage.syncUpTo(parentPath(place.data), place.root));
+    }
+    std::set<std::string> parents;
+    for (std::string folder : journal.newFolders) {
+        ARROW_RETURN_NOT_OK(storage.makeFolder(childPath(place.data, folder)));
+        while (!folder.empty()) {
+            folder = parentPath(folder);
+            parents.insert(childPath(place.data, folder));
+        }
+    }
+    return syncAll(storage, parents);
+}
+
+Status retire(Storage& storage, const TablePlace& place, const std::vector<std::string>& files,
+              const std::set<std::string>& touched)
+{
+    ARROW_ASSIGN_OR_RAISE(const Entry done, storage.stat(place.staged(allRetired)));
+    if (!done.exists()) {
+        for (size_t i = 0; i < files.size(); ++i) {
+            ARROW_RETURN_NOT_OK(moveIfThere(storage, childPath(place.data, files[i]),
+                                            Journal::retiredPath(place.staged(), i)));
+        }
+        ARROW_RETURN_NOT_OK(syncAll(storage, touched));
+        ARROW_RETURN_NOT_OK(storage.makeFolder(done.path));
+    }
+    return storage.sync(place.staged());
+}
+
 } // namespace
 
 std::string TablePlace::staged(std::string_view name) const
@@ -104,13 +135,23 @@ std::string TablePlace::staged(std::string_view name) const
     return childPath(childPath(home, folders::staging), name);
 }
 
-Result<std::optional<Journal>> Journal::read(Storage& storage, const TablePlace& place)
+Result<std::optional<Journal>> Journal::read(Storage& storage, const std::string& staging)
 {
-    ARROW_ASSIGN_OR_RAISE(const Entry file, storage.stat(place.staged(journalName)));
+    ARROW_ASSIGN_OR_RAISE(const Entry file, storage.stat(childPath(staging, journalName)));
     if (!file.exists())
         return std::nullopt;
     ARROW_ASSIGN_OR_RAISE(Journal journal, readJson(storage, file.path, decode));
     return std::optional(std::move(journal));
+}
+
+std::string Journal::retiredPath(const std::string& staging, size_t index)
+{
+    return childPath(staging, fmt::format("retired-{}", index));
+}
+
+bool Journal::makesDataFolder() const
+{
+    return moves.size() == 1 && moves[0].to == folders::ownedMarker;
 }
 
 Status Journal::write(Storage& storage, const TablePlace& place) const
@@ -141,19 +182,9 @@ Status Journal::withdraw(Storage& storage, const TablePlace& place)
 Status Journal::publish(Storage& storage, const TablePlace& place) const
 {
     ARROW_ASSIGN_OR_RAISE(const auto touched, touchedFolders(*this, place));
-    for (const std::string& folder : newFolders)
-        ARROW_RETURN_NOT_OK(storage.makeFolder(childPath(place.data, folder)));
-    for (size_t i = 0; i < retiredFiles.size(); ++i) {
-        ARROW_ASSIGN_OR_RAISE(const Entry retired, storage.stat(retiredPath(place, i)));
-        if (retired.exists())
-            continue;
-        const std::string path = childPath(place.data, retiredFiles[i]);
-        ARROW_ASSIGN_OR_RAISE(const Entry file, storage.stat(path));
-        ARROW_RETURN_NOT_OK(file.exists() ? storage.rename(path, retired.path)
-                                          : storage.writeText(retired.path, ""));
-    }
+    ARROW_RETURN_NOT_OK(makeFolders(storage, place, *this));
     if (!retiredFiles.empty())
-        ARROW_RETURN_NOT_OK(syncAll(storage, touched, place));
+        ARROW_RETURN_NOT_OK(retire(storage, place, retiredFiles, touched));
     for (const Move& move : moves) {
         ARROW_RETURN_NOT_OK(
             moveIfThere(storage, sourceOf(place, move), childPath(place.data, move.to)));
@@ -163,9 +194,12 @@ Status Journal::publish(Storage& storage, const TablePlace& place) const
     ARROW_RETURN_NOT_OK(moveIfThere(storage, place.staged(folders::tableFile),
                                     childPath(place.home, folders::tableFile)));
     ARROW_RETURN_NOT_OK(storage.sync(place.home));
-    ARROW_RETURN_NOT_OK(syncAll(storage, touched, place));
+    ARROW_RETURN_NOT_OK(syncAll(storage, touched));
 
-    // The journal goes first: without the retired files it would retire their successors.
+    ARROW_ASSIGN_OR_RAISE(const Entry label, storage.stat(place.staged(TrashEntry::labelName)));
+    if (label.exists())
+        return moveToTrash(storage, place.root, place.staged());
+    // The journal goes first: with the rest gone, it would retire the new files.
     ARROW_RETURN_NOT_OK(withdraw(storage, place));
     return storage.remove(place.staged());
 }
@@ -173,11 +207,9 @@ Status Journal::publish(Storage& storage, const TablePlace& place) const
 Result<Journal::Pending> Journal::pending(Storage& storage, const TablePlace& place) const
 {
     Pending pending;
-    for (size_t i = 0; i < retiredFiles.size(); ++i) {
-        ARROW_ASSIGN_OR_RAISE(const Entry retired, storage.stat(retiredPath(place, i)));
-        if (!retired.exists())
-            pending.stale.push_back(retiredFiles[i]);
-    }
+    ARROW_ASSIGN_OR_RAISE(const Entry retired, storage.stat(place.staged(allRetired)));
+    if (!retired.exists())
+        pending.stale = retiredFiles;
     for (const Move& move : moves) {
         ARROW_ASSIGN_OR_RAISE(Entry source, storage.stat(sourceOf(place, move)));
         if (source.exists())

@@ -10,6 +10,7 @@ namespace bucketscope {
 struct TablePlace {
     std::string home;
     std::string data;
+    std::string root; ///< Of the warehouse.
 
     /// A path in the hidden folder where a change is prepared.
     std::string staged(std::string_view name = "") const;
@@ -29,13 +30,18 @@ struct Journal {
     std::vector<Move> moves;
     std::vector<std::string> droppedFolders;
 
-    static Result<std::optional<Journal>> read(Storage& storage, const TablePlace& place);
+    /// From a staging folder, which may have gone to the trash.
+    static Result<std::optional<Journal>> read(Storage& storage, const std::string& staging);
+    /// Where the retired file with this index is kept.
+    static std::string retiredPath(const std::string& staging, size_t index);
+    /// Whether it creates the data folder of a new table with a LOCATION.
+    bool makesDataFolder() const;
     /// The commit point.
     Status write(Storage& storage, const TablePlace& place) const;
     /// Takes the journal off the disk, after which the staging folder is only litter.
     static Status withdraw(Storage& storage, const TablePlace& place);
-    /// Takes the steps that are still to do, and clears the staging folder. The caller keeps
-    /// writers and readers out.
+    /// Takes the steps that are still to do, and deletes the staging folder or moves it to the
+    /// trash. The caller keeps writers and readers out.
     Status publish(Storage& storage, const TablePlace& place) const;
 
     /// How the data folder differs from the committed table while publishing is unfinished.

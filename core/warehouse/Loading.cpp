@@ -4,33 +4,10 @@
 #include "core/table/FileName.h"
 #include "core/warehouse/Transaction.h"
 
-#include <arrow/buffer.h>
-#include <arrow/io/interfaces.h>
-
 #include <algorithm>
 #include <fnmatch.h>
 
 namespace bucketscope {
-namespace {
-
-Status copyFile(Storage& storage, const std::string& from, const std::string& to, const Job& job)
-{
-    constexpr int64_t stepBytes = 4 << 20;
-    ARROW_ASSIGN_OR_RAISE(const auto input, storage.openRead(from));
-    ARROW_ASSIGN_OR_RAISE(const auto output, storage.openWrite(to));
-    while (true) {
-        ARROW_RETURN_NOT_OK(job.check());
-        ARROW_ASSIGN_OR_RAISE(const auto bytes, input->Read(stepBytes));
-        if (bytes->size() == 0)
-            break;
-        ARROW_RETURN_NOT_OK(output->Write(bytes));
-        job.progress->advance(bytes->size());
-    }
-    ARROW_RETURN_NOT_OK(output->Close());
-    return storage.sync(to);
-}
-
-} // namespace
 
 Result<std::vector<Entry>> filesToLoad(Storage& storage, const std::string& path)
 {
@@ -65,7 +42,7 @@ Result<WriteSummary> copyAndCommit(Transaction& transaction, const std::vector<E
                                                                   file.bytes, table));
         ARROW_ASSIGN_OR_RAISE(const int64_t rows, reader->countRows(job));
         const std::string staged = transaction.newStagedPath();
-        ARROW_RETURN_NOT_OK(copyFile(*transaction.storage(), file.path, staged, job));
+        ARROW_RETURN_NOT_OK(transaction.storage()->copyFile(file.path, staged, job));
 
         std::string wanted = baseName(file.path);
         if (isHiddenName(wanted))

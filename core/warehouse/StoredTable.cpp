@@ -64,13 +64,24 @@ void applyPending(const Journal::Pending& pending, const std::vector<Partition>&
     }
 }
 
+/// Of a table with a LOCATION.
+Result<bool> ownsDataFolder(Storage& storage, const StoredTable& table)
+{
+    const auto marker = storage.stat(childPath(table.place.data, folders::ownedMarker));
+    ARROW_RETURN_NOT_OK(marker);
+    if (marker->exists() || !table.unfinished || !table.unfinished->makesDataFolder())
+        return marker->exists();
+    ARROW_ASSIGN_OR_RAISE(const auto entries, storage.list(table.place.data));
+    return entries.empty();
+}
+
 } // namespace
 
 Result<StoredTable> StoredTable::read(Storage& storage, const std::string& root,
                                       const std::string& home)
 {
-    StoredTable table{.place = {home, home}, .writable = true};
-    ARROW_ASSIGN_OR_RAISE(table.unfinished, Journal::read(storage, table.place));
+    StoredTable table{.place = {home, home, root}, .writable = true};
+    ARROW_ASSIGN_OR_RAISE(table.unfinished, Journal::read(storage, table.place.staged()));
     std::string path = childPath(home, folders::tableFile);
     if (table.unfinished) {
         ARROW_ASSIGN_OR_RAISE(const Entry next,
@@ -83,13 +94,7 @@ Result<StoredTable> StoredTable::read(Storage& storage, const std::string& root,
     if (const std::string& location = table.file.definition.location; !location.empty()) {
         table.place.data =
             absolutePath(location.starts_with('/') ? location : childPath(root, location));
-        ARROW_ASSIGN_OR_RAISE(const Entry data, storage.stat(table.place.data));
-        table.writable = data.isFolder();
-        if (table.writable) {
-            ARROW_ASSIGN_OR_RAISE(const Entry marker,
-                                  storage.stat(childPath(data.path, folders::ownedMarker)));
-            table.writable = marker.exists();
-        }
+        ARROW_ASSIGN_OR_RAISE(table.writable, ownsDataFolder(storage, table));
     }
     table.writable = table.writable && folders::isInside(absolutePath(table.place.data), root);
     return table;

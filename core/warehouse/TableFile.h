@@ -29,5 +29,7 @@ TableDefinition asRead(TableDefinition definition);
 
 Result<TableFile> readTableFile(Storage& storage, const std::string& path);
 Status writeTableFile(Storage& storage, const std::string& path, const TableFile& table);
+/// The same for two generations that have the same definition, partitions and files.
+std::string stateOf(const TableFile& table);
 
 } // namespace bucketscope

@@ -28,36 +28,6 @@ Result<TableDefinition> accepted(TableDefinition definition)
     return definition;
 }
 
-/// The location to store: none when the data lies in the table's home.
-Result<std::string> storedLocation(const Warehouse& warehouse, const TableName& name,
-                                   const TableDefinition& definition)
-{
-    Storage& storage = *warehouse.storage();
-    const std::string usual = childPath(warehouse.databaseFolder(name.database), name.table);
-    std::string folder = usual;
-    if (!definition.location.empty()) {
-        ARROW_ASSIGN_OR_RAISE(folder, localPath(definition.location));
-        ARROW_ASSIGN_OR_RAISE(const Entry entry, storage.stat(folder));
-        if (entry.isFile())
-            return fail("LOCATION must be a folder, and {} is a file", folder);
-        if (!entry.exists() && definition.location.find_first_of("/.") != 0 &&
-            definition.location.find(':') == std::string::npos)
-            folder = absolutePath(childPath(warehouse.root(), definition.location));
-    }
-    if (!definition.external) {
-        if (folder == usual)
-            return "";
-        ARROW_ASSIGN_OR_RAISE(const auto entries, storage.list(folder));
-        if (!entries.empty()) {
-            return fail("{} already holds files, which a managed table could delete. Read them "
-                        "with CREATE EXTERNAL TABLE.",
-                        folder);
-        }
-    }
-    return folders::isInside(folder, warehouse.root()) ? folder.substr(warehouse.root().size() + 1)
-                                                       : folder;
-}
-
 /// A name that the file system refuses must fail the statement, not its publishing.
 Status checkNameLengths(const std::string& path)
 {
@@ -82,22 +52,9 @@ void eraseBelow(std::map<std::string, FileRecord>& files, const std::string& fol
 
 } // namespace
 
-Result<std::string> localPath(const std::string& location)
-{
-    if (constexpr std::string_view scheme = "file:"; location.starts_with(scheme))
-        return absolutePath(location.substr(scheme.size()));
-    if (const size_t end = location.find("://"); end != std::string::npos) {
-        return fail("{}:// paths are not supported. Copy the files to this computer, and give "
-                    "their local path.",
-                    location.substr(0, end));
-    }
-    if (location.empty())
-        return fail("The path is empty");
-    return absolutePath(location);
-}
-
 Transaction::Transaction(Warehouse warehouse, StoredTable stored, Lock lock)
-    : m_warehouse(std::move(warehouse)), m_stored(std::move(stored)), m_lock(std::move(lock))
+    : m_warehouse(std::move(warehouse)), m_storage(m_warehouse.confinedStorage()),
+      m_stored(std::move(stored)), m_lock(std::move(lock))
 {
 }
 
@@ -111,7 +68,8 @@ Transaction::~Transaction()
 Result<Transaction::Ptr> Transaction::edit(const Warehouse& warehouse, const TableName& name,
                                            const Job& job)
 {
-    Storage& storage = *warehouse.storage();
+    const StoragePtr confined = warehouse.confinedStorage();
+    Storage& storage = *confined;
     ARROW_ASSIGN_OR_RAISE(const std::string home, writableHome(warehouse, name));
     ARROW_ASSIGN_OR_RAISE(Lock lock, lockForWriting(storage, home, job));
     ARROW_ASSIGN_OR_RAISE(StoredTable stored, StoredTable::read(storage, warehouse.root(), home));
@@ -136,7 +94,7 @@ Result<Transaction::Ptr> Transaction::create(const Warehouse& warehouse, const T
     const bool holdsData = definition.location.empty();
     ARROW_RETURN_NOT_OK(checkNameIsFree(warehouse, name, holdsData));
     ARROW_ASSIGN_OR_RAISE(NewHome home, makeNewHome(warehouse, job));
-    StoredTable stored{.place = {home.folder, home.folder},
+    StoredTable stored{.place = {home.folder, home.folder, warehouse.root()},
                        .file = {.definition = std::move(definition)},
                        .writable = holdsData};
     auto transaction =
@@ -182,6 +140,21 @@ Status Transaction::redefine(const TableDefinition& definition, bool rereadFiles
     return Status::OK();
 }
 
+Status Transaction::replaceAll(TableDefinition definition)
+{
+    for (const Partition& partition : m_before.partitions) {
+        ARROW_RETURN_NOT_OK(openPartition(partition.path, true));
+        if (!partition.path.empty())
+            m_journal.droppedFolders.push_back(partition.path);
+    }
+    ARROW_RETURN_NOT_OK(checkWritable());
+    m_stored.file.partitions.clear();
+    definition.external = m_stored.file.definition.external;
+    ARROW_RETURN_NOT_OK(redefine(definition, true));
+    describeAs(TrashEntry::Kind::Rewrite);
+    return m_stored.outline(m_before.name).Value(&m_before);
+}
+
 Status Transaction::addPartition(const std::string& path, const std::string& location)
 {
     if (hasPartition(path))
@@ -207,15 +180,13 @@ void Transaction::forgetPartition(const std::string& path)
     eraseBelow(m_stored.file.files, path);
 }
 
-Result<std::vector<std::string>> Transaction::filesOf(const std::string& partition) const
+Result<std::vector<Entry>> Transaction::filesOf(const std::string& partition) const
 {
     const std::string folder = childPath(m_stored.place.data, partition);
-    ARROW_ASSIGN_OR_RAISE(const auto entries, listDataFiles(*storage(), folder));
-    std::vector<std::string> names;
-    names.reserve(entries.size());
-    for (const Entry& entry : entries)
-        names.push_back(entry.path.substr(folder.size() + 1));
-    return names;
+    ARROW_ASSIGN_OR_RAISE(auto files, listDataFiles(*storage(), folder));
+    for (Entry& file : files)
+        file.path.erase(0, folder.size() + 1);
+    return files;
 }
 
 Status Transaction::renamePartition(const std::string& from, const std::string& to)
@@ -229,9 +200,9 @@ Status Transaction::renamePartition(const std::string& from, const std::string& 
     ARROW_ASSIGN_OR_RAISE(const auto taken, openPartition(to, false));
     if (!taken.empty())
         return fail("The folder {} already holds files", childPath(m_stored.place.data, to));
-    ARROW_ASSIGN_OR_RAISE(const auto names, filesOf(from));
-    for (const std::string& name : names) {
-        const Journal::Move move{childPath(from, name), childPath(to, name), false};
+    ARROW_ASSIGN_OR_RAISE(const auto files, filesOf(from));
+    for (const Entry& file : files) {
+        const Journal::Move move{childPath(from, file.path), childPath(to, file.path), false};
         if (const auto known = m_stored.file.files.find(move.from);
             known != m_stored.file.files.end())
             m_stored.file.files[move.to] = known->second;
@@ -247,13 +218,18 @@ Result<std::set<std::string>> Transaction::openPartition(const std::string& path
 {
     ARROW_RETURN_NOT_OK(checkWritable(path));
     ARROW_RETURN_NOT_OK(addPartition(path));
-    ARROW_ASSIGN_OR_RAISE(const auto names, filesOf(path));
-    if (!overwrite)
-        return std::set(names.begin(), names.end());
-    for (const std::string& name : names)
-        m_journal.retiredFiles.push_back(childPath(path, name));
-    eraseBelow(m_stored.file.files, path);
-    return std::set<std::string>();
+    ARROW_ASSIGN_OR_RAISE(const auto files, filesOf(path));
+    std::set<std::string> taken;
+    for (const Entry& file : files) {
+        const std::string inTable = childPath(path, file.path);
+        if (overwrite)
+            m_retired[inTable] = file.bytes;
+        else if (!m_retired.contains(inTable))
+            taken.insert(file.path);
+    }
+    if (overwrite)
+        eraseBelow(m_stored.file.files, path);
+    return taken;
 }
 
 std::string Transaction::newStagedPath()
@@ -265,53 +241,57 @@ Status Transaction::addFile(const std::string& staged, const std::string& path, 
                             bool verified)
 {
     ARROW_RETURN_NOT_OK(checkNameLengths(path));
+    // The system gives files of one moment one time, so two of one size could be swapped unseen.
+    constexpr int64_t microsecond = 1000;
+    m_lastStamp = std::max(nanosecondsNow() / microsecond * microsecond, m_lastStamp + microsecond);
+    ARROW_RETURN_NOT_OK(storage()->setModified(staged, m_lastStamp));
     ARROW_ASSIGN_OR_RAISE(const Entry entry, storage()->stat(staged));
     m_stored.file.files[path] = {entry.bytes, entry.modified, rows, verified};
     m_journal.moves.push_back({baseName(staged), path});
     return Status::OK();
 }
 
-Status Transaction::commit(const Job& job)
+Status Transaction::retireIfThere(const std::string& path)
 {
-    Storage& files = *storage();
-    const TablePlace& place = m_stored.place;
-    job.progress->begin("Committing", 0);
-    ++m_stored.file.generation;
-    ARROW_RETURN_NOT_OK(writeTableFile(files, place.staged(folders::tableFile), m_stored.file));
-    if (m_isNew)
-        return commitNewTable(job);
-
-    ARROW_ASSIGN_OR_RAISE(const Lock readers, files.lock(place.home, LockMode::Exclusive, job));
-    ARROW_RETURN_NOT_OK(job.check());
-    // From here on the journal may be on disk, and then the staged files are the table's.
-    m_litter.clear();
-    if (Status written = m_journal.write(files, place); !written.ok()) {
-        if (Journal::withdraw(files, place).ok())
-            m_litter = place.staged();
-        return written;
-    }
-    // The change has happened. Readers follow the journal until someone finishes publishing it.
-    std::ignore = m_journal.publish(files, place);
+    ARROW_ASSIGN_OR_RAISE(const Entry file, storage()->stat(childPath(m_stored.place.data, path)));
+    if (file.isFile())
+        m_retired[path] = file.bytes;
     return Status::OK();
 }
 
-Status Transaction::commitNewTable(const Job& job)
+Status Transaction::revertTo(TableFile earlier, const std::vector<std::string>& added)
 {
-    Storage& files = *storage();
-    const TablePlace& place = m_stored.place;
-    ARROW_RETURN_NOT_OK(files.writeText(childPath(place.home, folders::writerLock), ""));
-    ARROW_RETURN_NOT_OK(m_journal.publish(files, place));
-    ARROW_RETURN_NOT_OK(job.check());
-    const std::string& location = m_stored.file.definition.location;
-    if (!location.empty() && !location.starts_with('/')) {
-        ARROW_ASSIGN_OR_RAISE(const Entry data,
-                              files.stat(childPath(m_warehouse.root(), location)));
-        if (!data.exists()) {
-            ARROW_RETURN_NOT_OK(files.makeFolder(data.path));
-            ARROW_RETURN_NOT_OK(files.writeText(childPath(data.path, folders::ownedMarker), ""));
-        }
+    ARROW_RETURN_NOT_OK(checkWritable());
+    for (const std::string& path : added)
+        ARROW_RETURN_NOT_OK(retireIfThere(path));
+    for (const auto& [path, location] : m_stored.file.partitions) {
+        if (location.empty() && !earlier.partitions.contains(path))
+            m_journal.droppedFolders.push_back(path);
     }
-    return installHome(m_warehouse, place.home, m_before.name, location.empty(), job);
+    for (const auto& [path, location] : earlier.partitions) {
+        if (location.empty() && !hasPartition(path))
+            m_journal.newFolders.push_back(path);
+    }
+    earlier.generation = m_stored.file.generation;
+    earlier.definition.external = m_stored.file.definition.external;
+    earlier.definition.location = m_stored.file.definition.location;
+    m_stored.file = std::move(earlier);
+    describeAs(TrashEntry::Kind::Undo);
+    return Status::OK();
+}
+
+Status Transaction::bringBack(const Entry& source, const std::string& path, const Job& job)
+{
+    const std::string staged = newStagedPath();
+    // Memory sticks and shared folders often have no links.
+    if (!storage()->link(source.path, staged).ok()) {
+        ARROW_RETURN_NOT_OK(storage()->copyFile(source.path, staged, job));
+        ARROW_RETURN_NOT_OK(storage()->setModified(staged, source.modified));
+    }
+    if (!hasPartition(parentPath(path)))
+        m_journal.newFolders.push_back(parentPath(path));
+    m_journal.moves.push_back({baseName(staged), path});
+    return retireIfThere(path);
 }
 
 } // namespace bucketscope

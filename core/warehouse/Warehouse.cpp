@@ -2,6 +2,7 @@
 
 #include "core/table/FileName.h"
 #include "core/warehouse/Catalog.h"
+#include "core/warehouse/ConfinedStorage.h"
 #include "core/warehouse/Discovery.h"
 #include "core/warehouse/Folders.h"
 #include "core/warehouse/ForeignTable.h"
@@ -122,6 +123,11 @@ void Warehouse::declare(const TableName& name, std::shared_ptr<const TableDefini
     m_declared[name] = std::move(definition);
 }
 
+StoragePtr Warehouse::confinedStorage() const
+{
+    return confinedTo(m_root, m_storage);
+}
+
 Status Warehouse::checkWritable() const
 {
     if (m_browsed)
@@ -139,8 +145,11 @@ Result<Warehouse> Warehouse::open(StoragePtr storage, const std::string& folder)
     ARROW_ASSIGN_OR_RAISE(const Entry root, warehouse.m_storage->stat(warehouse.m_root));
     if (root.isFile())
         return fail("{} is a file, and a warehouse is a folder", folder);
-    if (!root.exists())
+    if (!root.exists()) {
         ARROW_RETURN_NOT_OK(warehouse.m_storage->makeFolder(warehouse.m_root));
+        // We may be allowed to write in a folder that we may not open.
+        std::ignore = warehouse.m_storage->syncUpTo(parentPath(warehouse.m_root), "/");
+    }
     recoverWarehouse(warehouse);
     return warehouse;
 }

@@ -35,6 +35,8 @@ public:
     void declare(const TableName& name, std::shared_ptr<const TableDefinition> definition);
 
     const StoragePtr& storage() const { return m_storage; }
+    /// For every change to the warehouse: it refuses one that a link or `..` would lead outside.
+    StoragePtr confinedStorage() const;
     const std::string& root() const { return m_root; }
 
     /// In name order, with "default".
