@@ -54,6 +54,7 @@ struct CreateTable {
 struct DropTable {
     TableRef table;
     bool ifExists = false;
+    bool purge = false; ///< Its files do not go to the trash.
 };
 
 struct Truncate {
@@ -110,6 +111,7 @@ struct DropPartitions {
     TableRef table;
     bool ifExists = false;
     std::vector<PartitionSpec> partitions;
+    bool purge = false;
 };
 
 struct RenamePartition {

@@ -32,6 +32,7 @@ struct DataFile {
     std::string problem;
     /// Its place in the snapshot's `fileColumns`, if it has one.
     std::optional<int> columns;
+    int64_t changed = 0; ///< As in Entry, or 0 when it is not known.
 
     std::string inputFileName() const { return "file:" + location; }
 };
