@@ -8,15 +8,29 @@
 #include <arrow/io/interfaces.h>
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 namespace bucketscope {
 namespace {
 
 using nlohmann::json;
 
+uint64_t hashOf(std::string_view text)
+{
+    return std::hash<std::string_view>()(text);
+}
+
+uint64_t hashOf(const DataFile& file)
+{
+    const std::array<uint64_t, 3> parts = {hashOf(file.path), static_cast<uint64_t>(file.bytes),
+                                           static_cast<uint64_t>(file.modified)};
+    return hashOf({reinterpret_cast<const char*>(parts.data()), sizeof(parts)});
+}
+
 std::string fingerprint(std::string_view text)
 {
-    return fmt::format("{:016x}", std::hash<std::string_view>()(text));
+    return fmt::format("{:016x}", hashOf(text));
 }
 
 std::string toText(const json& content)
@@ -75,63 +89,77 @@ std::string resultFingerprint(const TableSnapshot& table)
 
 } // namespace
 
+// The saved form is a line with a fingerprint of the rest, a line of JSON with the shapes, and then
+// each file's facts.
 FolderMemory::FolderMemory(Storage& storage, const TableSnapshot& table)
 {
-    const std::string path = cachePath(table, "files");
-    const auto content =
-        readJson<json>(storage, path, [](const json& all) -> Result<json> { return all; });
-    if (!content.ok())
+    m_files.reserve(table.files.size());
+    const std::string text = storage.readText(cachePath(table, "files")).ValueOr("");
+    std::string_view rest = text;
+    const auto takeLine = [&rest] {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+        return line;
+    };
+    if (const std::string_view stated = takeLine(); stated != fingerprint(rest))
         return;
     try {
-        for (const json& shape : content->at("shapes")) {
+        for (const json& shape : json::parse(takeLine())) {
             auto decoded = decodeDefinition(shape);
             if (!decoded.ok())
                 return;
             m_shapes.push_back(std::move(*decoded));
         }
-        for (const json& file : content->at("files")) {
-            if (file.at(3).get<int>() < std::ssize(m_shapes))
-                m_files[file.at(0)] = {file.at(1), file.at(2), file.at(3),
-                                       file.at(4), file.at(5), file.at(6)};
-        }
     } catch (const json::exception&) {
-        m_files.clear();
+        return;
+    }
+    for (Facts facts; rest.size() >= sizeof(facts); rest.remove_prefix(sizeof(facts))) {
+        std::memcpy(&facts, rest.data(), sizeof(facts));
+        if (facts.shape < std::ssize(m_shapes))
+            m_files.emplace(facts.file, facts);
     }
 }
 
 const FolderMemory::Facts* FolderMemory::find(const DataFile& file) const
 {
-    const auto found = m_files.find(file.path);
-    const bool holds = found != m_files.end() && found->second.bytes == file.bytes &&
-                       found->second.modified == file.modified;
-    return holds ? &found->second : nullptr;
+    const auto found = m_files.find(hashOf(file));
+    return found == m_files.end() ? nullptr : &found->second;
 }
 
 FolderMemory::Facts& FolderMemory::renew(const DataFile& file)
 {
-    if (!find(file))
-        m_files[file.path] = {file.bytes, file.modified};
-    return m_files[file.path];
+    const uint64_t key = hashOf(file);
+    return m_files.try_emplace(key, Facts{key}).first->second;
 }
 
 std::optional<int> FolderMemory::shapeOf(const DataFile& file) const
 {
     const Facts* facts = find(file);
-    return facts && facts->shape >= 0 ? std::optional(facts->shape) : std::nullopt;
+    return facts && facts->shape >= 0 ? std::optional<int>(facts->shape) : std::nullopt;
 }
 
-int FolderMemory::setShape(const DataFile& file, const TableDefinition& shape)
+int FolderMemory::numberOf(const TableDefinition& shape)
 {
     const auto number = std::ranges::find(m_shapes, shape) - m_shapes.begin();
     if (number == std::ssize(m_shapes))
         m_shapes.push_back(shape);
-    return renew(file).shape = static_cast<int>(number);
+    return static_cast<int>(number);
+}
+
+void FolderMemory::setShape(const DataFile& file, int shape, std::optional<int64_t> footerRows)
+{
+    Facts& facts = renew(file);
+    facts.shape = shape;
+    if (footerRows) {
+        facts.rows = *footerRows;
+        facts.countedAs = hashOf(formatName(FileFormat::Parquet));
+    }
 }
 
 void FolderMemory::recall(TableSnapshot& table) const
 {
-    const std::string counting = countingFingerprint(table);
-    const std::string checking = checkingFingerprint(table);
+    const uint64_t counting = hashOf(countingFingerprint(table));
+    const uint64_t checking = hashOf(checkingFingerprint(table));
     for (DataFile& file : table.files) {
         const Facts* facts = find(file);
         if (!facts || !file.problem.empty())
@@ -146,8 +174,8 @@ void FolderMemory::recall(TableSnapshot& table) const
 
 void FolderMemory::learn(const TableSnapshot& table)
 {
-    const std::string counting = countingFingerprint(table);
-    const std::string checking = checkingFingerprint(table);
+    const uint64_t counting = hashOf(countingFingerprint(table));
+    const uint64_t checking = hashOf(checkingFingerprint(table));
     for (const DataFile& file : table.files) {
         Facts& facts = renew(file);
         if (file.rows) {
@@ -163,14 +191,14 @@ void FolderMemory::save(Storage& storage, const TableSnapshot& table) const
 {
     json shapes = json::array();
     std::ranges::transform(m_shapes, std::back_inserter(shapes), encodeDefinition);
-    json files = json::array();
+    std::string content = toText(shapes) + '\n';
+    content.reserve(content.size() + table.files.size() * sizeof(Facts));
     for (const DataFile& file : table.files) {
-        if (const Facts* f = find(file))
-            files.push_back(json::array(
-                {file.path, f->bytes, f->modified, f->shape, f->rows, f->countedAs, f->checkedAs}));
+        if (const Facts* facts = find(file))
+            content.append(reinterpret_cast<const char*>(facts), sizeof(Facts));
     }
-    std::ignore = replaceFile(storage, cachePath(table, "files"),
-                              toText({{"shapes", shapes}, {"files", std::move(files)}}));
+    std::ignore =
+        replaceFile(storage, cachePath(table, "files"), fingerprint(content) + '\n' + content);
 }
 
 void rememberFiles(Storage& storage, const TableSnapshot& table)

@@ -17,7 +17,10 @@ public:
     /// What detectTable() says of a file, as a number for shape().
     std::optional<int> shapeOf(const DataFile& file) const;
     const TableDefinition& shape(int number) const { return m_shapes[number]; }
-    int setShape(const DataFile& file, const TableDefinition& shape);
+    /// The number of that shape, which may be new.
+    int numberOf(const TableDefinition& shape);
+    /// With the count that the footer of a Parquet file states, if that is known.
+    void setShape(const DataFile& file, int shape, std::optional<int64_t> footerRows);
 
     /// Fills in the counts and checks that hold for the table as it is now defined.
     void recall(TableSnapshot& table) const;
@@ -26,21 +29,21 @@ public:
     void save(Storage& storage, const TableSnapshot& table) const;
 
 private:
+    /// Saved as it lies in memory.
     struct Facts {
-        int64_t bytes = 0;
-        int64_t modified = 0;
-        int shape = -1;
+        uint64_t file = 0; ///< A hash of its path, size and time.
+        int64_t shape = -1;
         int64_t rows = -1;
-        /// Fingerprints of the settings under which it was counted, and found to be in order.
-        std::string countedAs;
-        std::string checkedAs;
+        /// Hashes of the settings under which it was counted, and found to be in order.
+        uint64_t countedAs = 0;
+        uint64_t checkedAs = 0;
     };
 
     const Facts* find(const DataFile& file) const;
     Facts& renew(const DataFile& file);
 
     std::vector<TableDefinition> m_shapes;
-    std::unordered_map<std::string, Facts> m_files;
+    std::unordered_map<uint64_t, Facts> m_files;
 };
 
 /// Remembers each file's count, and which files are `verified`. Once a check has set that, queries

@@ -2,6 +2,7 @@
 
 #include "core/base/Parallel.h"
 #include "core/formats/Detect.h"
+#include "core/formats/columnar/ParquetOutline.h"
 #include "core/table/StatedColumns.h"
 #include "core/warehouse/Acid.h"
 #include "core/warehouse/CsvHeader.h"
@@ -101,6 +102,46 @@ std::vector<int> byPopularity(const FileShapes& files, const FolderMemory& memor
     return shapes;
 }
 
+/// Finds the shapes of files, on any number of threads, and notes them in the memory. Of Parquet
+/// files that state the same columns, only the first has them decoded.
+class ShapeFinder {
+public:
+    ShapeFinder(StoragePtr storage, FolderMemory& memory, const Job& job)
+        : m_storage(std::move(storage)), m_memory(memory), m_job(job)
+    {
+    }
+
+    Result<int> shapeOf(const DataFile& file)
+    {
+        const auto outline = outlineParquet(*m_storage, file.location, file.bytes);
+        std::unique_lock lock(m_mutex);
+        const auto seen = outline ? m_outlined.find(outline->columns) : m_outlined.end();
+        int number = seen == m_outlined.end() ? -1 : seen->second;
+        if (number < 0) {
+            lock.unlock();
+            ARROW_ASSIGN_OR_RAISE(const TableDefinition shape,
+                                  detectTable(m_storage, file.location, file.bytes));
+            lock.lock();
+            number = m_memory.numberOf(shape);
+        }
+        const bool isCounted = outline && m_memory.shape(number).format == FileFormat::Parquet;
+        if (isCounted)
+            m_outlined.try_emplace(outline->columns, number);
+        m_memory.setShape(file, number, isCounted ? std::optional(outline->rows) : std::nullopt);
+        lock.unlock();
+        if (isCounted && m_job.onFileCounted)
+            m_job.onFileCounted(file.location, outline->rows);
+        return number;
+    }
+
+private:
+    StoragePtr m_storage;
+    FolderMemory& m_memory;
+    const Job& m_job;
+    std::mutex m_mutex; ///< Guards the memory and m_outlined.
+    std::unordered_map<uint64_t, int> m_outlined;
+};
+
 } // namespace
 
 Result<FileShapes> surveyFiles(const StoragePtr& storage, TableSnapshot& table,
@@ -120,20 +161,20 @@ Result<FileShapes> surveyFiles(const StoragePtr& storage, TableSnapshot& table,
             (survey == Survey::Complete || unknown.size() < quickFiles))
             unknown.push_back(files.shapes.size() - 1);
     }
-    std::mutex mutex;
+    ShapeFinder finder(storage, memory, job);
     job.progress->begin("Reading the files' columns", std::ssize(unknown));
     ARROW_RETURN_NOT_OK(parallelFor(unknown.size(), job, [&](size_t i) {
         DataFile& file = table.files[unknown[i]];
-        const Result<TableDefinition> shape = detectTable(storage, file.location, file.bytes);
+        const Result<int> shape = finder.shapeOf(file);
         job.progress->advance(1);
-        const std::scoped_lock lock(mutex);
         if (shape.ok())
-            files.shapes[unknown[i]] = memory.setShape(file, *shape);
+            files.shapes[unknown[i]] = *shape;
         else
             file.problem = shape.status().message();
-        files.learntAny = files.learntAny || shape.ok();
         return Status::OK();
     }));
+    files.learntAny =
+        std::ranges::any_of(unknown, [&](size_t i) { return files.shapes[i].has_value(); });
 
     std::map<int, int> placeOfShape;
     for (size_t i = 0; i < table.files.size(); ++i) {
