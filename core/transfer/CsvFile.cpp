@@ -125,7 +125,6 @@ private:
 
     Status split(std::vector<Field>& fields)
     {
-        const char* lastRow = nullptr;
         while (fields.size() < batchRows * m_width) {
             const size_t first = fields.size();
             const char* start = m_splitter.position();
@@ -140,12 +139,8 @@ private:
                 ARROW_RETURN_NOT_OK(checkWidth(record, start));
                 fields.resize(first + m_width);
             }
-            lastRow = start;
         }
         ARROW_RETURN_NOT_OK(checkQuotes());
-        if (lastRow && offsetOf(m_splitter.position()) == m_file.text().size() &&
-            namesATotal(std::span(fields).last(m_width)))
-            m_report.totalRow = offsetOf(lastRow);
         markNulls(fields);
         return Status::OK();
     }
@@ -267,6 +262,28 @@ Status CsvFile::head(const FieldConsumer& use) const
 bool CsvFile::headIsAll() const
 {
     return m_layout.dataOffset + headBytes >= m_text->size();
+}
+
+std::optional<int64_t> CsvFile::findTotalRow() const
+{
+    const int64_t start = std::max(m_layout.dataOffset, m_blankTailOffset - headBytes);
+    if (!m_text->isWhole() || start >= m_blankTailOffset)
+        return std::nullopt;
+    const auto bytes = m_text->read(start, m_blankTailOffset - start);
+    if (!bytes.ok())
+        return std::nullopt;
+    // A spreadsheet may leave rows of bare separators below its table.
+    std::string_view tail(**bytes);
+    tail = tail.substr(
+        0, tail.find_last_not_of(std::string(" \t\r\n") + m_layout.dialect.separator) + 1);
+    const size_t lineStart = tail.find_last_of("\r\n") + 1;
+    std::string line(tail.substr(lineStart));
+    // With an odd number of quotes, it is the end of a value that has several lines.
+    const bool isRecord = std::ranges::count(line, '"') % 2 == 0;
+    std::vector<Field> fields;
+    if (isRecord && CsvSplitter(line, m_layout.dialect).next(fields) && namesATotal(fields))
+        return start + static_cast<int64_t>(lineStart);
+    return std::nullopt;
 }
 
 Pieces CsvFile::pieces(const FieldConsumer& use, PassReport& report, const Job& job) const

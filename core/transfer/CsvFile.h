@@ -22,13 +22,12 @@ using FieldConsumer = std::function<Result<Batch>(std::span<const FieldColumn>)>
 struct PassReport {
     std::atomic<int64_t> emptyRows = 0; ///< Those that were passed over.
     std::atomic<int64_t> nullLines = 0; ///< Blank lines of a lone column, read as NULL unasked.
-    std::atomic<int64_t> totalRow = -1; ///< The offset of a last row that looks like a total.
 };
 
 /// A CSV file whose layout is known. Errors do not name it.
 class CsvFile {
 public:
-    /// Without `readsAll`, only head() may be called.
+    /// Without `readsAll`, pieces() may not be called.
     static Result<CsvFile> open(Storage& storage, const std::string& path,
                                 const CsvOptions& options, bool readsAll, const Job& job);
 
@@ -41,6 +40,8 @@ public:
     /// Reads the rows of the first megabyte.
     Status head(const FieldConsumer& use) const;
     bool headIsAll() const;
+    /// The offset of a last line that looks like a row of totals. None if the end is out of reach.
+    std::optional<int64_t> findTotalRow() const;
     /// All rows, split on any threads. This object and `report` must outlive the pieces.
     Pieces pieces(const FieldConsumer& use, PassReport& report, const Job& job) const;
 

@@ -47,6 +47,9 @@ public:
             return Batch();
         };
         ARROW_RETURN_NOT_OK(about(m_path, m_file.head(addRows)));
+        if (m_file.findTotalRow())
+            result.notes.push_back({"The last line looks like a row of totals, and will be "
+                                    "imported like any other."});
         return result;
     }
 
@@ -139,10 +142,10 @@ private:
             notes.push_back({fmt::format("Read {} among the values as NULL.",
                                          counted(m_report->nullLines, "blank line"))});
         }
-        if (m_report->totalRow >= 0) {
+        if (const auto offset = m_file.findTotalRow()) {
             notes.push_back(
                 {fmt::format("Line {} looks like a row of totals, and was imported like any other.",
-                             m_file.text().lineAt(m_report->totalRow))});
+                             m_file.text().lineAt(*offset))});
         }
         return notes;
     }

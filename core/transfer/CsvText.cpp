@@ -140,6 +140,7 @@ Result<std::shared_ptr<CsvText>> CsvText::open(Storage& storage, const std::stri
     if (isGzip || !decoder.isUtf8()) {
         ARROW_ASSIGN_OR_RAISE(text->m_size,
                               unpack(storage, text->m_file, isGzip, decoder, wantedBytes, job));
+        text->m_isWhole = text->m_size < wantedBytes;
     }
     return text;
 }

@@ -18,6 +18,8 @@ public:
                                                  const Job& job);
 
     int64_t size() const { return m_size; }
+    /// False when only the start was unpacked.
+    bool isWhole() const { return m_isWhole; }
     int64_t fileBytes() const { return m_fileBytes; }
     Result<std::shared_ptr<arrow::Buffer>> read(int64_t offset, int64_t bytes) const;
     /// From 1. Reads up to `offset`, so it is for messages only.
@@ -29,6 +31,7 @@ private:
     std::shared_ptr<arrow::io::RandomAccessFile> m_file;
     int64_t m_size = 0;
     int64_t m_fileBytes = 0;
+    bool m_isWhole = true;
     mutable std::mutex m_mutex;
     mutable std::map<int64_t, int64_t> m_lines = {{0, 1}}; ///< Earlier answers, by offset.
 };

@@ -12,6 +12,8 @@
 
 #include <QCheckBox>
 
+#include <algorithm>
+
 namespace bucketscope::ui {
 
 namespace {
@@ -99,8 +101,12 @@ void ImportDialog::showNotes(const Status& failure)
 {
     std::set asked = {choiceAskedBy(failure)};
     QStringList notes;
-    for (size_t i = 0; m_preview.ok() && i < m_preview->columns.size(); ++i) {
-        const ImportNote& note = m_preview->columns[i].note;
+    std::vector<ImportNote> found;
+    if (m_preview.ok()) {
+        found = m_preview->notes;
+        std::ranges::transform(m_preview->columns, std::back_inserter(found), &ImportColumn::note);
+    }
+    for (const ImportNote& note : found) {
         asked.insert(note.choice);
         if (!note.text.empty())
             notes << qs(note.text);
