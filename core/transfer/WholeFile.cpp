@@ -58,14 +58,15 @@ private:
 
 } // namespace
 
-Status checkIsOutside(const std::string& output, const std::string& readOnlyPath)
+Status checkIsOutside(const std::string& output, const std::string& guardedPath,
+                      std::string_view what)
 {
     const std::string target = absolutePath(output);
-    const std::string source = absolutePath(readOnlyPath);
+    const std::string source = absolutePath(guardedPath);
     if (target != source && !folders::isInside(target, source))
         return Status::OK();
-    return fail("Writing {} would change {}, which is open read-only. Choose another place.",
-                output, readOnlyPath);
+    return fail("Writing {} would change {}, which is {}. Choose another place.", output,
+                guardedPath, what);
 }
 
 Status writeWholeFile(Storage& storage, const std::string& path,

@@ -13,7 +13,9 @@ using TextSink = std::function<Status(std::string_view)>;
 Status writeWholeFile(Storage& storage, const std::string& path,
                       const std::function<Status(const TextSink&)>& produce);
 
-/// Fails if `output` is, or lies in, a file or folder that is open read-only.
-Status checkIsOutside(const std::string& output, const std::string& readOnlyPath);
+/// Fails if `output` is, or lies in, a file or folder that must not change. The message says
+/// that it is `what`.
+Status checkIsOutside(const std::string& output, const std::string& guardedPath,
+                      std::string_view what = "open read-only");
 
 } // namespace bucketscope

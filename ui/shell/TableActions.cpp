@@ -22,10 +22,9 @@ Status writeReport(const Warehouse& warehouse, const TableState& state, const st
 {
     const TableSnapshot& table = *state.snapshot;
     const bool ownsItsFolder = table.part.empty() || !table.definition->partitionColumns.empty();
-    if (ownsItsFolder && absolutePath(path).starts_with(table.folder + '/'))
-        return fail("{} lies in the table's folder, where it would be read as data. Choose another "
-                    "place.",
-                    path);
+    ARROW_RETURN_NOT_OK(checkIsOutside(path,
+                                       childPath(table.folder, ownsItsFolder ? "" : table.part),
+                                       "read as the table's data"));
     CheckedTable checked{state.snapshot, state.check};
     if (!checked.check) {
         ARROW_ASSIGN_OR_RAISE(checked, checkOrRecall(warehouse, state.snapshot, true, job));
