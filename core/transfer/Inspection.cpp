@@ -33,7 +33,7 @@ std::string layoutText(const TableSnapshot& table)
                                    counted(std::ssize(table.files), "file"),
                                    formatBytes(table.bytes()), formatName(definition.format));
     if (!definition.partitionColumns.empty()) {
-        text += fmt::format("{} by {}\n", counted(std::ssize(table.partitions), "partition"),
+        text += fmt::format("{} by {}\n", counted(table.partitionCount(), "partition"),
                             joined(columnNames(definition.partitionColumns), ", "));
     }
     if (definition.isBucketed()) {

@@ -61,6 +61,10 @@ LayoutTab::LayoutTab(Workspace* workspace)
         showSelection();
     });
     connect(workspace, &Workspace::checkChanged, this, &LayoutTab::showCheck);
+    connect(workspace, &Workspace::countsAdvanced, this, [this] {
+        if (isVisible() && m_distribution)
+            showFigures();
+    });
     connect(m_accept, &QPushButton::clicked, this, &LayoutTab::detectedLayoutAccepted);
     connect(m_chart, &ShareChart::selected, workspace, &Workspace::selectPart);
     connect(m_map, &FileMap::selected, workspace, &Workspace::selectPart);
@@ -226,10 +230,12 @@ void LayoutTab::showFigures()
 {
     const Amount& total = m_distribution->total();
     const bool partitioned = !table()->definition->partitionColumns.empty();
+    const SnapshotPtr soFar = workspace()->selectedState().counting;
+    const std::string uncounted = soFar ? "≥ " + formatCount(soFar->knownRows()) : "not counted";
     const std::array<std::string, 5> values = {
-        m_distribution->isCounted() ? formatCount(total.rows) : "not counted",
-        formatBytes(total.bytes), partitioned ? formatCount(table()->partitions.size()) : "none",
-        formatCount(total.files), formatSkew(m_distribution->skew(measure()))};
+        m_distribution->isCounted() ? formatCount(total.rows) : uncounted, formatBytes(total.bytes),
+        partitioned ? formatCount(table()->partitionCount()) : "none", formatCount(total.files),
+        formatSkew(m_distribution->skew(measure()))};
     for (size_t index = 0; index < values.size(); ++index)
         m_figures[index].value->setText(qs(values[index]));
     const bool isPartial = total.damaged > 0 && m_distribution->isCounted();

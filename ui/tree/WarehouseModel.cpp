@@ -292,7 +292,7 @@ QString WarehouseModel::tipOf(const QModelIndex& index) const
     if (withoutUuid(node.path) != node.path)
         title += '\n' + baseName(node.path);
     return qs(fmt::format("{}\n{}{} in {}{}", title,
-                          node.isCounted ? node.amount.text(Measure::Rows) + " · " : "",
+                          node.amount.uncounted == 0 ? node.amount.text(Measure::Rows) + " · " : "",
                           node.amount.text(Measure::Bytes), counted(node.amount.files, "file"),
                           node.amount.damaged > 0 ? fmt::format(", of which {} cannot be read",
                                                                 formatCount(node.amount.damaged))
@@ -306,7 +306,7 @@ QString WarehouseModel::figureOf(const QModelIndex& index) const
         return tipOf(index).isEmpty() ? "" : "cannot open";
     if (node.kind == Kind::File && node.amount.damaged > 0)
         return "damaged";
-    if (!node.isCounted)
+    if (node.amount.uncounted > 0)
         return qs(formatBytes(node.amount.bytes));
     return (node.amount.damaged > 0 ? "≥ " : "") + qs(formatCount(node.amount.rows));
 }
@@ -334,7 +334,8 @@ QVariant WarehouseModel::data(const QModelIndex& index, int role) const
         return 1.0 * node.amount.of(measure) /
                std::max<int64_t>(1, node.parent->largestChild.of(measure));
     case OverfullRole: {
-        const int buckets = node.kind == Kind::File ? node.table->definition->bucketCount : 0;
+        const int buckets =
+            node.kind == Kind::File && node.isCounted ? node.table->definition->bucketCount : 0;
         return buckets > 0 &&
                isOverfull(node.amount.rows, 1.0 * node.parent->amount.rows / buckets, buckets);
     }

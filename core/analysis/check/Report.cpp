@@ -57,7 +57,7 @@ std::string figuresHtml(const Distribution& distribution)
     for (const auto& [name, value] : std::vector<std::pair<std::string, std::string>>{
              {"Rows", rowsText(table)},
              {"Size", formatBytes(table.bytes())},
-             {"Partitions", isPartitioned ? formatCount(std::ssize(table.partitions)) : "none"},
+             {"Partitions", isPartitioned ? formatCount(table.partitionCount()) : "none"},
              {"Files", formatCount(std::ssize(table.files))},
              {fmt::format("Largest {} ÷ even share", distribution.noun()),
               formatSkew(distribution.skew(Measure::Rows))}})
