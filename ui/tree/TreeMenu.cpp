@@ -27,6 +27,25 @@ std::string nameFrom(const QString& typed)
     return lowerCase(trimmed(typed.toStdString()));
 }
 
+Status checkNewName(std::string_view what, const std::string& name, bool isTaken)
+{
+    ARROW_RETURN_NOT_OK(checkObjectName(what, name));
+    return isTaken ? fail("There is already a {} named {}.", what, name) : Status::OK();
+}
+
+/// From "price decimal(8,2)".
+Result<Column> newColumn(const TableDefinition& table, const QString& typed)
+{
+    const QString declaration = typed.simplified();
+    const std::string name = nameFrom(declaration.section(' ', 0, 0));
+    if (findColumn(table.allColumns(), name))
+        return fail("There is already a column named {}.", name);
+    if (!declaration.contains(' '))
+        return fail("Its type comes after the name.");
+    ARROW_ASSIGN_OR_RAISE(Type type, sql::parseType(declaration.section(' ', 1).toStdString()));
+    return Column{name, std::move(type)};
+}
+
 std::string lossOf(const SnapshotPtr& table, const TablePart& part)
 {
     if (!table)
@@ -77,8 +96,14 @@ void TreeMenu::popUp(const WarehouseModel::Item& item, QPoint position)
 
 void TreeMenu::createDatabase()
 {
-    askText(m_window, "New database", "Name", {},
-            [this](const QString& name) { run(sql::CreateDatabase{nameFrom(name)}); });
+    askText(
+        m_window, "New database", "Name", {},
+        [this](const QString& name) { run(sql::CreateDatabase{nameFrom(name)}); },
+        [this](const QString& typed) {
+            const std::string name = nameFrom(typed);
+            return checkNewName("database", name,
+                                std::ranges::count(m_workspace->databases(), name) > 0);
+        });
 }
 
 void TreeMenu::addBrowsingActions(QMenu* menu, const WarehouseModel::Item& item)
@@ -121,17 +146,8 @@ void TreeMenu::addTableActions(QMenu* menu, const TableName& name)
 void TreeMenu::addTableChanges(QMenu* menu, const SnapshotPtr& table)
 {
     const TableName name = table->name;
-    menu->addAction("Rename…", this, [this, name] {
-        askText(m_window, "Rename table", "New name", qs(name.table),
-                [this, name](const QString& typed) {
-                    const TableName renamed{name.database, nameFrom(typed)};
-                    run(sql::RenameTable{{name}, renamed}, renamed);
-                });
-    });
-    menu->addAction("Add column…", this, [this, name] {
-        askText(m_window, "Add column", "Name and type, such as: price decimal(8,2)", {},
-                [this, name](const QString& typed) { addColumn(name, typed.simplified()); });
-    });
+    menu->addAction("Rename…", this, [this, name] { rename(name); });
+    menu->addAction("Add column…", this, [this, table] { addColumn(table); });
     if (!table->definition->partitionColumns.empty())
         menu->addAction("Find new partition folders", this,
                         [this, name] { run(sql::RepairTable{{name}}); });
@@ -170,13 +186,28 @@ void TreeMenu::addPartActions(QMenu* menu, const SnapshotPtr& table, const Table
         sql::DropPartitions{.table = {table->name}, .partitions = {specOf(part.folder)}});
 }
 
-void TreeMenu::addColumn(const TableName& name, const QString& declaration)
+void TreeMenu::rename(const TableName& name)
 {
-    const Result<Type> type = sql::parseType(declaration.section(' ', 1).toStdString());
-    if (type.ok())
-        run(sql::AddColumns{{name}, {{nameFrom(declaration.section(' ', 0, 0)), *type}}});
-    else
-        showFailure(m_window, "No column was added.", qs(type.status().message()));
+    askText(
+        m_window, "Rename table", "New name", qs(name.table),
+        [this, name](const QString& typed) {
+            const TableName renamed{name.database, nameFrom(typed)};
+            run(sql::RenameTable{{name}, renamed}, renamed);
+        },
+        [this, name](const QString& typed) {
+            const TableName renamed{name.database, nameFrom(typed)};
+            return checkNewName("table", renamed.table, m_workspace->tables().contains(renamed));
+        });
+}
+
+void TreeMenu::addColumn(const SnapshotPtr& table)
+{
+    askText(
+        m_window, "Add column", "Name and type, such as: price decimal(8,2)", {},
+        [this, table](const QString& typed) {
+            run(sql::AddColumns{{table->name}, {*newColumn(*table->definition, typed)}});
+        },
+        [table](const QString& typed) { return newColumn(*table->definition, typed).status(); });
 }
 
 void TreeMenu::addDestructive(QMenu* menu, const QString& verb, const std::string& subject,
@@ -190,9 +221,7 @@ void TreeMenu::addDestructive(QMenu* menu, const QString& verb, const std::strin
 
 void TreeMenu::run(const sql::Statement& statement, const TableName& selectAfter)
 {
-    // A count or check holds the table's lock, which the change would wait for.
-    m_workspace->loading()->abandon();
-    m_workspace->checking()->abandon();
+    m_workspace->stopReading();
     m_task->start(running(m_workspace->warehouse(), {statement}),
                   [this, selectAfter](const Result<StatementResult>& result) {
                       m_workspace->refresh(result.ok() ? selectAfter : TableName());

@@ -33,7 +33,8 @@ private:
     void addTableChanges(QMenu* menu, const SnapshotPtr& table);
     void addReadingActions(QMenu* menu, const SnapshotPtr& table, const TablePart& part);
     void addPartActions(QMenu* menu, const SnapshotPtr& table, const TablePart& part);
-    void addColumn(const TableName& name, const QString& declaration);
+    void rename(const TableName& name);
+    void addColumn(const SnapshotPtr& table);
     void addDestructive(QMenu* menu, const QString& verb, const std::string& subject,
                         const std::string& loss, const sql::Statement& statement);
     void run(const sql::Statement& statement, const TableName& selectAfter = {});

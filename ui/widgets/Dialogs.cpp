@@ -1,9 +1,11 @@
 #include "ui/widgets/Dialogs.h"
 
 #include "core/transfer/WholeFile.h"
+#include "ui/widgets/Controls.h"
 
+#include <QDialogButtonBox>
 #include <QFileDialog>
-#include <QInputDialog>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSettings>
@@ -67,14 +69,35 @@ void confirm(QWidget* parent, const QString& question, const QString& detail, co
 }
 
 void askText(QWidget* parent, const QString& title, const QString& label, const QString& text,
-             const std::function<void(const QString&)>& entered)
+             const std::function<void(const QString&)>& entered,
+             const std::function<Status(const QString&)>& check)
 {
-    auto* dialog = new QInputDialog(parent);
+    auto* dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);
-    dialog->setLabelText("<p>" + label.toHtmlEscaped() + "</p>");
-    dialog->setTextValue(text);
-    QObject::connect(dialog, &QInputDialog::textValueSelected, parent, entered);
+    auto* field = new QLineEdit(text);
+    field->setAccessibleName(label);
+    field->setMinimumWidth(360);
+    field->selectAll();
+    Label* complaint = Label::paragraph({}, Label::Tone::Warning);
+    complaint->setAlignment(Qt::AlignTop);
+    complaint->setMinimumHeight(check ? 3 * complaint->fontMetrics().height() : 0);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* column = new QVBoxLayout(dialog);
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{new Label(label), field, complaint, buttons})
+        column->addWidget(part);
+
+    const auto judge = [=](const QString& typed) {
+        const Status status = check ? check(typed) : Status::OK();
+        buttons->button(QDialogButtonBox::Ok)->setEnabled(status.ok());
+        complaint->setText(typed == text ? QString() : qs(status.message()));
+    };
+    judge(text);
+    QObject::connect(field, &QLineEdit::textChanged, dialog, judge);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    QObject::connect(dialog, &QDialog::accepted, parent, [=] { entered(field->text()); });
     dialog->open();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Errors.h"
+
 #include <QString>
 
 #include <functional>
@@ -21,8 +23,10 @@ void choosePath(QWidget* parent, Choose what, const QString& title, const QStrin
 void confirm(QWidget* parent, const QString& question, const QString& detail, const QString& verb,
              const std::function<void()>& confirmed);
 
+/// While `check` fails for what is typed, the dialog says why, and cannot be accepted.
 void askText(QWidget* parent, const QString& title, const QString& label, const QString& text,
-             const std::function<void(const QString&)>& entered);
+             const std::function<void(const QString&)>& entered,
+             const std::function<Status(const QString&)>& check = {});
 
 void showFailure(QWidget* parent, const QString& what, const QString& why);
 
