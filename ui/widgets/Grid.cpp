@@ -48,7 +48,7 @@ protected:
 /// A cell as a spreadsheet will read it back: one cell, and not a formula.
 QString pasteable(const QModelIndex& index)
 {
-    const std::string text = index.data().toString().toStdString();
+    const std::string text = index.data(Qt::EditRole).toString().toStdString();
     return QString::fromStdString(spreadsheetCell(text, needsQuotesToPaste(text), isFormula(text)));
 }
 
@@ -85,6 +85,7 @@ void Grid::setModel(QAbstractItemModel* model)
     if (model == this->model())
         return;
     QTableView::setModel(model);
+    connect(model, &QAbstractItemModel::dataChanged, &m_widening, qOverload<>(&QTimer::start));
     // A header that shares the selection walks through every selected row, of millions, to paint.
     horizontalHeader()->setSelectionModel(new QItemSelectionModel(model, this));
 }

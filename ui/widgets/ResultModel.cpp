@@ -3,6 +3,7 @@
 #include "core/formats/ValueText.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Grid.h"
+#include "ui/widgets/Task.h"
 
 #include <arrow/array/array_binary.h>
 #include <arrow/record_batch.h>
@@ -29,24 +30,57 @@ Result<QStringList> formatColumn(const Result<Batch>& rows, int column, const Ty
 
 } // namespace
 
+ResultModel::ResultModel(QObject* parent) : QAbstractTableModel(parent), m_fetching(new Task(this))
+{
+    m_fetchSoon.setSingleShot(true);
+    connect(&m_fetchSoon, &QTimer::timeout, this, &ResultModel::fetchMissing);
+}
+
 void ResultModel::setResult(ResultSetPtr result)
 {
     beginResetModel();
+    m_fetchSoon.stop();
+    m_fetching->abandon();
     m_result = std::move(result);
     m_pages.clear();
     endResetModel();
 }
 
-QString ResultModel::text(int row, int column) const
+ResultModel::Page* ResultModel::page(int number, bool waits) const
 {
-    const int number = row / pageRows;
-    Page* page = m_pages.object(number);
-    if (!page) {
-        page = new Page{m_result->rows(int64_t{number} * pageRows, pageRows),
-                        std::vector<QStringList>(columnCount())};
-        m_pages.insert(number, page);
-        page = m_pages.object(number);
-    }
+    if (Page* known = m_pages.object(number))
+        return known;
+    const int64_t first = int64_t{number} * pageRows;
+    if (waits || m_result->isInMemory(first, pageRows))
+        return keep(number, m_result->rows(first, pageRows));
+    m_missing = number;
+    if (!m_fetching->isBusy() && !m_fetchSoon.isActive())
+        m_fetchSoon.start();
+    return nullptr;
+}
+
+ResultModel::Page* ResultModel::keep(int number, Result<Batch> rows) const
+{
+    m_pages.insert(number, new Page{std::move(rows), std::vector<QStringList>(columnCount())});
+    return m_pages.object(number);
+}
+
+void ResultModel::fetchMissing()
+{
+    const auto read = [result = m_result, first = int64_t{m_missing} * pageRows](const Job&) {
+        return result->rows(first, pageRows);
+    };
+    m_fetching->start(read, [this, number = m_missing](const Result<Batch>& rows) {
+        keep(number, rows);
+        Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+    });
+}
+
+QString ResultModel::text(int row, int column, bool waits) const
+{
+    Page* page = this->page(row / pageRows, waits);
+    if (!page)
+        return "…";
     QStringList& texts = page->columns[column];
     if (texts.isEmpty()) {
         const auto formatted = formatColumn(page->rows, column, m_result->schema()[column].type);
@@ -77,9 +111,10 @@ QVariant ResultModel::data(const QModelIndex& index, int role) const
 {
     if (!index.isValid())
         return {};
-    const auto value = [&] { return text(index.row(), index.column()); };
+    const auto value = [&] { return text(index.row(), index.column(), role == Qt::EditRole); };
     switch (role) {
     case Qt::DisplayRole:
+    case Qt::EditRole:
         return value();
     case nullRole:
         return value().isNull();
