@@ -107,9 +107,14 @@ QWidget* SampleTab::makeActions()
 
 void SampleTab::showTable()
 {
+    const auto pathOf = [](const SnapshotPtr& each) { return childPath(each->folder, each->part); };
+    if (m_formTable)
+        m_drafts[pathOf(m_formTable)] = {m_formTable->definition, request().form};
     const SnapshotPtr previous = std::exchange(m_formTable, table());
-    if (previous && previous->folder == table()->folder &&
-        *previous->definition == *table()->definition) {
+    const auto draft = m_drafts.find(pathOf(table()));
+    const bool isKnown =
+        draft != m_drafts.end() && *draft->second.definition == *table()->definition;
+    if (isKnown && pathOf(previous) == pathOf(table())) {
         formChanged();
         return;
     }
@@ -120,7 +125,7 @@ void SampleTab::showTable()
         const QScopedValueRollback filling(m_filling, true);
         m_method->setTable(*table());
     }
-    setForm(m_method->form());
+    setForm(isKnown ? draft->second.form : m_method->form());
 }
 
 SampleRequest SampleTab::tables() const

@@ -29,6 +29,12 @@ Q_SIGNALS:
     void sqlRequested(const QString& text);
 
 private:
+    /// A table's form as it was left.
+    struct Draft {
+        std::shared_ptr<const TableDefinition> definition;
+        SampleForm form;
+    };
+
     QWidget* makeFields();
     QWidget* makeActions();
     void showTable() override;
@@ -60,6 +66,7 @@ private:
     SampleResult* m_result;
 
     SnapshotPtr m_formTable;
+    std::map<std::string, Draft> m_drafts; ///< By the table's path.
     bool m_filling = false; ///< The editors are being set, so their signals mean nothing yet.
     bool m_showsSupport = false;
     std::optional<SampleQueries> m_queries; ///< None while the form has a mistake.

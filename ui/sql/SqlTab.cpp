@@ -12,6 +12,7 @@
 #include <QComboBox>
 #include <QMenu>
 #include <QSettings>
+#include <QShortcut>
 #include <QSplitter>
 
 namespace bucketscope::ui {
@@ -77,6 +78,11 @@ SqlTab::SqlTab(Workspace* workspace)
     connect(workspace, &Workspace::warehouseChanged, this, &SqlTab::startSession);
     connect(workspace, &Workspace::catalogChanged, this, &SqlTab::showDatabases);
     connect(m_editor, &SqlEditor::runRequested, this, &SqlTab::run);
+    // They work wherever the focus is, while this tab is on show.
+    for (const Qt::Key enter : {Qt::Key_Return, Qt::Key_Enter}) {
+        new QShortcut(Qt::CTRL | enter, this, [this] { run(false); });
+        new QShortcut(Qt::CTRL | Qt::SHIFT | enter, this, [this] { run(true); });
+    }
     connect(m_stepChoice, &QComboBox::currentIndexChanged, this, &SqlTab::showStep);
     connect(m_database, &QComboBox::textActivated, this, [this](const QString& database) {
         const std::string script = "USE `" + database.toStdString() + '`';
