@@ -70,6 +70,8 @@ void must(const Status& status)
 {
     if (status.ok())
         return;
+    if (!QTest::currentTestFunction())
+        throw std::runtime_error(status.message());
     const QTest::ThrowOnFailEnabler throwing;
     QFAIL(status.message().c_str());
 }

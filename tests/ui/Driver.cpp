@@ -13,6 +13,7 @@
 #include <QPushButton>
 #include <QSettings>
 #include <QTabBar>
+#include <QTimer>
 #include <QTreeView>
 
 #include <algorithm>
@@ -64,7 +65,16 @@ void Driver::settle()
     const auto isIdle = [this] {
         return std::ranges::none_of(m_window->findChildren<ui::Task*>(), &ui::Task::isBusy);
     };
-    require(QTest::qWaitFor(isIdle, 60'000), "The window stays busy");
+    QTimer patience;
+    patience.setSingleShot(true);
+    patience.start(std::chrono::minutes(2));
+    // Unlike qWaitFor(), this wakes as soon as an answer arrives.
+    while (!isIdle() && patience.isActive()) {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QCoreApplication::processEvents();
+    }
+    require(isIdle(), "The window stays busy");
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     QCoreApplication::processEvents();
 }
