@@ -4,6 +4,7 @@
 #include "ui/import/ImportDialog.h"
 #include "ui/import/NewTableDialog.h"
 #include "ui/layout/LayoutTab.h"
+#include "ui/learn/LearnTab.h"
 #include "ui/sample/SampleTab.h"
 #include "ui/shell/DemoWarehouse.h"
 #include "ui/shell/TableActions.h"
@@ -26,6 +27,7 @@
 #include <QSplitter>
 #include <QStatusBar>
 #include <QTabWidget>
+#include <QToolBar>
 
 #include <algorithm>
 
@@ -95,11 +97,28 @@ void MainWindow::buildTabs()
     m_tabs->addTab(new DataTab(m_workspace), "Data");
     m_tabs->addTab(sample, "Sample");
     m_tabs->addTab(m_sql, "SQL");
+    buildLearnTab();
     connect(layout, &LayoutTab::rowsRequested, this, [this] { goTo(Data); });
     connect(layout, &LayoutTab::detectedLayoutAccepted, m_tableActions,
             &TableActions::useDetectedLayout);
     connect(m_tree, &TreePanel::rowsRequested, this, [this] { m_tabs->setCurrentIndex(Data); });
     connect(sample, &SampleTab::sqlRequested, this, &MainWindow::showInSql);
+}
+
+/// Lessons have tables of their own, so the tree makes way for them.
+void MainWindow::buildLearnTab()
+{
+    auto* learn = new LearnTab;
+    m_tabs->addTab(learn, "Learn");
+    const auto makeRoom = [this, learn] {
+        const bool isLearning = m_tabs->currentWidget() == learn;
+        const bool isProjecting = isLearning && learn->isProjecting();
+        m_tree->setHidden(isLearning);
+        findChild<QToolBar*>(Qt::FindDirectChildrenOnly)->setHidden(isProjecting);
+        statusBar()->setHidden(isProjecting);
+    };
+    connect(m_tabs, &QTabWidget::currentChanged, learn, makeRoom);
+    connect(learn, &LearnTab::projectingChanged, learn, makeRoom);
 }
 
 void MainWindow::goTo(int tab)

@@ -23,7 +23,7 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    enum Tab { Layout, Data, Sample, Sql };
+    enum Tab { Layout, Data, Sample, Sql, Learn };
 
     /// Applies the chosen appearance. Call it before the first window is made.
     static void prepareApplication();
@@ -52,6 +52,7 @@ private:
     static QString ownWarehouse();
 
     void buildTabs();
+    void buildLearnTab();
     void buildCentre();
     void buildFileMenu();
     void buildToolBar(const QList<QAction*>& first);

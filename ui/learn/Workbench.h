@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/lessons/Page.h"
+
+#include <QWidget>
+
+class QHBoxLayout;
+class QPushButton;
+
+namespace bucketscope::ui {
+
+class Card;
+class Label;
+class SqlText;
+class Task;
+
+/// The right half of a step: its SQL, to change and run, above its pictures.
+class Workbench : public QWidget {
+    Q_OBJECT
+
+public:
+    /// Shows the progress of `task`.
+    explicit Workbench(Task* task);
+
+    void showPage(const lessons::Page& page);
+    void showOutcome(const lessons::Outcome& outcome);
+    void showFailure(const QString& message);
+    /// Makes the pictures again, for another size of type.
+    void redraw();
+
+    std::string script() const;
+    void setScript(const std::string& script);
+    /// A prediction comes before the run.
+    void setLocked(bool isLocked);
+
+Q_SIGNALS:
+    void runRequested();
+
+private:
+    void showPictures(std::vector<lessons::Picture> pictures);
+    void fitEditor();
+
+    Card* m_card;
+    SqlText* m_editor;
+    QPushButton* m_run;
+    Label* m_message;
+    QHBoxLayout* m_row;
+    std::vector<lessons::Picture> m_pictures;
+};
+
+} // namespace bucketscope::ui
