@@ -149,7 +149,8 @@ void Workspace::select(const TableName& name, const TablePart& part)
     if (!otherTable && part == m_part)
         return;
     checkOf(name);
-    const TableName previous = std::exchange(m_selected, name);
+    const TableName previous = m_selected;
+    m_selected = name;
     m_part = part;
     if (otherTable) {
         dropUnaskedCheck(previous);
