@@ -77,7 +77,7 @@ DropPartitions dropPartitions(Cursor& in, TableRef table)
         in.expect("PARTITION");
         return partitionSpec(in, "= == <> != < <= > >=");
     });
-    in.accept("PURGE");
+    result.purge = in.accept("PURGE");
     return result;
 }
 
@@ -162,7 +162,7 @@ Statement drop(Cursor& in)
         in.expected("TABLE or DATABASE");
     DropTable result{.ifExists = in.accept("IF EXISTS")};
     result.table = tableRef(in);
-    in.accept("PURGE"); // There is no trash, so every drop purges.
+    result.purge = in.accept("PURGE");
     return result;
 }
 

@@ -108,8 +108,8 @@ struct StatementPrinter {
 
     std::string operator()(const DropTable& it) const
     {
-        return fmt::format("DROP TABLE {}{}", when(it.ifExists, "IF EXISTS "),
-                           tableName(it.table.name));
+        return fmt::format("DROP TABLE {}{}{}", when(it.ifExists, "IF EXISTS "),
+                           tableName(it.table.name), when(it.purge, " PURGE"));
     }
 
     std::string operator()(const Truncate& it) const
@@ -165,7 +165,7 @@ struct StatementPrinter {
     std::string operator()(const DropPartitions& it) const
     {
         return alterTable(it.table) + " DROP" + when(it.ifExists, " IF EXISTS") +
-               list(it.partitions, partition, ",");
+               list(it.partitions, partition, ",") + when(it.purge, " PURGE");
     }
 
     std::string operator()(const RenamePartition& it) const

@@ -170,7 +170,13 @@ Status dropTable(const Warehouse& warehouse, const TableName& name, const Job& j
     if (entry.purge && entry.tables[0].dataFolder.empty())
         return deleteHome(warehouse, home);
     ARROW_ASSIGN_OR_RAISE(Lock names, lockNames(warehouse, job));
-    ARROW_RETURN_NOT_OK(commitDrop(warehouse, entry, home));
+    if (const Status dropped = commitDrop(warehouse, entry, home); !dropped.ok()) {
+        std::ignore = finishDrops(warehouse);
+        return entry.purge ? dropped
+                           : dropped.WithMessage(dropped.message(),
+                                                 ". On a full disk, DROP TABLE ... PURGE deletes "
+                                                 "the files at once, with no undo.");
+    }
     names.reset();
     boundTrash(warehouse);
     return Status::OK();

@@ -6,6 +6,8 @@
 #include "core/warehouse/Folders.h"
 #include "core/warehouse/JsonFile.h"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 #include <array>
 #include <ranges>
@@ -95,6 +97,14 @@ std::string TrashEntry::text() const
 {
     return fmt::format("{} {}", kindWords[static_cast<size_t>(kind)].shown,
                        name.table.empty() ? name.database : name.text());
+}
+
+std::string TrashEntry::timeText() const
+{
+    const std::time_t seconds = time / 1'000'000'000;
+    std::tm local{};
+    ::localtime_r(&seconds, &local);
+    return fmt::format("{:%F %T}", local);
 }
 
 std::string TrashEntry::homeOf(const DroppedTable& table) const

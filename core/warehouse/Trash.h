@@ -37,6 +37,8 @@ struct TrashEntry {
     bool isDrop() const { return kind == Kind::DropTable || kind == Kind::DropDatabase; }
     /// "dropping shop.sales"
     std::string text() const;
+    /// In local time: "2025-03-01 10:20:30".
+    std::string timeText() const;
     std::string homeOf(const DroppedTable& table) const;
     std::string dataOf(const DroppedTable& table) const;
 

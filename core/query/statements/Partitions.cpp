@@ -41,6 +41,8 @@ Status StatementRunner::execute(const sql::AddPartitions& add)
 Status StatementRunner::execute(const sql::DropPartitions& drop)
 {
     return alter(drop.table, [&](Transaction& change) -> Result<std::string> {
+        if (drop.purge)
+            change.skipTrash();
         int64_t dropped = 0;
         for (const sql::PartitionSpec& spec : drop.partitions) {
             for (const sql::PartitionItem& item : spec) {
