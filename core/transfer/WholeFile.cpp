@@ -56,6 +56,20 @@ private:
     std::future<Status> m_running;
 };
 
+/// Where to write `target` until it is whole. A draft is locked while it is written, so one that is
+/// not was left by a crash, and is deleted here.
+std::string newDraft(Storage& storage, const std::string& target)
+{
+    const std::string start =
+        childPath(parentPath(target), "." + baseName(target).substr(0, 100) + ".bucketscope-");
+    for (const Entry& entry : storage.list(parentPath(target)).ValueOr(std::vector<Entry>())) {
+        if (entry.isFile() && entry.path.starts_with(start) &&
+            storage.tryLock(entry.path, LockMode::Exclusive).ValueOr(nullptr))
+            std::ignore = storage.remove(entry.path);
+    }
+    return start + uniqueToken();
+}
+
 } // namespace
 
 Status checkIsOutside(const std::string& output, const std::string& guardedPath,
@@ -85,9 +99,10 @@ Status writeWholeFile(Storage& storage, const std::string& path,
     if (!folder.isFolder())
         return fail("Cannot write {}: there is no folder {}", path, parentPath(target));
 
-    const std::string partial = childPath(folder.path, ".bucketscope-" + uniqueToken());
+    const std::string partial = newDraft(storage, target);
     const Status status = [&]() -> Status {
         ARROW_ASSIGN_OR_RAISE(const auto file, about(path, storage.openWrite(partial)));
+        const Result<Lock> inUse = storage.tryLock(partial, LockMode::Shared);
         if (fs::exists(older))
             fs::permissions(partial, older.permissions(), ignored);
         EarlySync syncing(storage, partial);
@@ -98,7 +113,8 @@ Status writeWholeFile(Storage& storage, const std::string& path,
             });
         }));
         ARROW_RETURN_NOT_OK(syncing.finish());
-        return storage.rename(partial, target);
+        ARROW_RETURN_NOT_OK(storage.rename(partial, target));
+        return storage.sync(folder.path);
     }();
     return status.ok() ? status : status & storage.remove(partial);
 }

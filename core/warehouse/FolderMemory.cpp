@@ -23,8 +23,9 @@ uint64_t hashOf(std::string_view text)
 
 uint64_t hashOf(const DataFile& file)
 {
-    const std::array<uint64_t, 3> parts = {hashOf(file.path), static_cast<uint64_t>(file.bytes),
-                                           static_cast<uint64_t>(file.modified)};
+    const std::array<uint64_t, 4> parts = {hashOf(file.path), static_cast<uint64_t>(file.bytes),
+                                           static_cast<uint64_t>(file.modified),
+                                           static_cast<uint64_t>(file.changed)};
     return hashOf({reinterpret_cast<const char*>(parts.data()), sizeof(parts)});
 }
 
@@ -212,8 +213,8 @@ std::string fingerprintOf(std::span<const DataFile> files)
 {
     std::string all;
     for (const DataFile& file : files)
-        fmt::format_to(std::back_inserter(all), "{}\n{} {}\n", file.path, file.bytes,
-                       file.modified);
+        fmt::format_to(std::back_inserter(all), "{}\n{} {} {}\n", file.path, file.bytes,
+                       file.modified, file.changed);
     return fingerprint(all);
 }
 
