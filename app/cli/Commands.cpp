@@ -143,6 +143,20 @@ Status run(const ImportCall& call)
     return Status::OK();
 }
 
+Status run(const AdviseCall& call)
+{
+    std::shared_ptr<const TableDefinition> declared;
+    if (call.ddlFile) {
+        ARROW_ASSIGN_OR_RAISE(declared, readDdl(*call.ddlFile));
+    }
+    const Job job = interruptibleJob();
+    const auto storage = std::make_shared<Storage>();
+    ARROW_ASSIGN_OR_RAISE(const OpenTable table, openFolder(storage, call.folder, job, declared));
+    ARROW_ASSIGN_OR_RAISE(const Advice advice, advise(storage, table, call.request, job));
+    const Status written = writeOutput(call.json ? adviceJson(advice) : adviceText(advice));
+    return outputIsClosed() ? Status::OK() : written;
+}
+
 Result<bool> run(const InspectCall& call)
 {
     if (call.report)

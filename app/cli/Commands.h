@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/design/Advice.h"
 #include "core/transfer/Export.h"
 #include "core/transfer/Import.h"
 
@@ -31,6 +32,14 @@ struct InspectCall {
     std::optional<std::string> report;
 };
 
+struct AdviseCall {
+    std::string folder;
+    std::optional<std::string> ddlFile;
+    bool json = false;
+    AdviceRequest request;
+};
+
+Status run(const AdviseCall& call);
 Status run(const SqlCall& call);
 Status run(const ImportCall& call);
 /// False when it ran, and found something wrong.

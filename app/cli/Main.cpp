@@ -142,6 +142,15 @@ CLI::App* addSql(CLI::App& app, SqlCall& call)
   bucketscope-cli sql -w shop -f tutorial.hql)");
 }
 
+template <typename Target>
+CLI::Option* addHash(CLI::App& command, Target& target, const std::string& help)
+{
+    return addChoice<HashScheme>(
+        command, "--hash", target,
+        {{"hive1", HashScheme::Hive1}, {"hive2", HashScheme::Hive2}, {"spark", HashScheme::Spark}},
+        help);
+}
+
 void addLayoutOptions(CLI::App& command, ImportRequest& request, CLI::Option* append)
 {
     auto* key = addColumns(command, "--cluster-by", request.clusterBy, "The bucket key");
@@ -154,11 +163,7 @@ void addLayoutOptions(CLI::App& command, ImportRequest& request, CLI::Option* ap
          {key,
           addColumns(command, "--sort-by", request.sortBy, "The order in each bucket")->needs(key),
           addColumns(command, "--partition-by", request.partitionBy, "A folder for each value"),
-          addChoice<HashScheme>(command, "--hash", request.hash,
-                                {{"hive1", HashScheme::Hive1},
-                                 {"hive2", HashScheme::Hive2},
-                                 {"spark", HashScheme::Spark}},
-                                "Default: hive1"),
+          addHash(command, request.hash, "Default: hive1"),
           addChoice<FileFormat>(command, "--stored-as", request.format,
                                 {{"parquet", FileFormat::Parquet},
                                  {"orc", FileFormat::Orc},
@@ -230,8 +235,9 @@ CLI::App* addImport(CLI::App& app, ImportCall& call)
   bucketscope-cli import march.csv.gz -w shop --table sales --append --date-order dmy)");
 }
 
+template <typename Call>
 CLI::App& addFolderCommand(CLI::App& app, const std::string& name, const std::string& help,
-                           InspectCall& call)
+                           Call& call)
 {
     CLI::App& command = *app.add_subcommand(name, help);
     command
@@ -260,6 +266,39 @@ void addInspectAndCheck(CLI::App& app, InspectCall& call)
   bucketscope-cli check /data/orders --ddl orders.ddl --report orders.html)");
 }
 
+CLI::App* addAdvise(CLI::App& app, AdviseCall& call)
+{
+    CLI::App& command =
+        addFolderCommand(app, "advise", "Rank bucket keys and counts for a table", call);
+    command.get_option("FOLDER")->description("Anyone's table, partition or file");
+    AdviceRequest& request = call.request;
+    const auto addKeys = [&request](const Texts& keys) {
+        for (const std::string& key : keys) {
+            Texts& columns = request.keys.emplace_back();
+            for (const std::string& column : CLI::detail::split(key, ','))
+                columns.push_back(lowerCase(trimmed(column)));
+        }
+    };
+    command
+        .add_option_function<Texts>("--cluster-by", addKeys,
+                                    "A key to try; may be repeated. Default: every column")
+        ->type_name("A,B")
+        ->allow_extra_args(false);
+    command.add_option("--buckets", request.buckets, "Default: by the target file size")
+        ->option_text("N")
+        ->check(CLI::Range(1, TableDefinition::maxBuckets));
+    addHash(command, request.hash, "Default: the table's own, or else hive1");
+    command.add_option("--target-size", request.targetBytes, "Of a file. Default: 128MB")
+        ->option_text("SIZE")
+        ->transform(CLI::AsSizeValue(false));
+    addColumns(command, "--filter-on", request.filterColumns, "What you look up by value")
+        ->transform(lowerCase);
+    addColumns(command, "--join-on", request.joinColumns, "What you join on")->transform(lowerCase);
+    return command.footer(R"(Examples:
+  bucketscope-cli advise shop/sales --join-on customer_id
+  bucketscope-cli advise /data/orders --cluster-by id --cluster-by id,day --buckets 32 --json)");
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -276,6 +315,8 @@ int main(int argc, char** argv)
     const CLI::App* sql = addSql(app, sqlCall);
     const CLI::App* import = addImport(app, importCall);
     addInspectAndCheck(app, inspectCall);
+    AdviseCall adviseCall;
+    const CLI::App* advise = addAdvise(app, adviseCall);
     app.footer(R"(Each command has its own --help. Examples:
   bucketscope-cli import sales.csv -w shop --table sales --cluster-by id --buckets 8
   bucketscope-cli inspect shop/sales
@@ -286,10 +327,11 @@ Exit status: 0 fine, 1 an error, 2 a wrong call.)");
     try {
         app.parse(argc, argv);
         if (app.get_subcommands().empty())
-            throw CLI::RequiredError("A command (sql, import, inspect or check)");
+            throw CLI::RequiredError("A command (sql, import, inspect, check or advise)");
         bool isSound = true;
         const Status status = *sql      ? run(sqlCall)
                               : *import ? run(importCall)
+                              : *advise ? run(adviseCall)
                                         : run(inspectCall).Value(&isSound);
         if (status.ok())
             return isSound ? 0 : 1;

@@ -6,7 +6,6 @@
 #include <arrow/record_batch.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace bucketscope {
@@ -44,7 +43,6 @@ Status DistinctValues::add(const ArrayPtr& values)
     m_exact->bytes += bytesOf(fresh) + fresh->num_rows() * sizeof(int64_t) + batchOverhead;
     // A boolean has no bytes to hash, and never more than two values.
     if (count() > 2 && m_exact->bytes + m_exact->numbers.bytes() > m_memoryBytes) {
-        m_registers.resize(size_t{1} << indexBits);
         for (const Batch& seen : m_exact->values)
             sketch(*seen->column(0));
         m_exact.reset();
@@ -54,17 +52,23 @@ Status DistinctValues::add(const ArrayPtr& values)
 
 void DistinctValues::sketch(const arrow::Array& values)
 {
-    for (int64_t row = 0; row < values.length(); ++row) {
-        const uint64_t hash = std::hash<std::string_view>()(bytesAt(values, row));
-        uint8_t& longest = m_registers[hash >> (64 - indexBits)];
-        longest = std::max<int>(longest, std::countl_zero(hash << indexBits) + 1);
-    }
+    for (int64_t row = 0; row < values.length(); ++row)
+        m_sketch.add(std::hash<std::string_view>()(bytesAt(values, row)));
 }
 
 int64_t DistinctValues::count() const
 {
-    if (m_exact)
-        return std::ssize(m_exact->rows);
+    return m_exact ? std::ssize(m_exact->rows) : m_sketch.count();
+}
+
+void HyperLogLog::merge(const HyperLogLog& other)
+{
+    for (size_t i = 0; i < m_registers.size(); ++i)
+        m_registers[i] = std::max(m_registers[i], other.m_registers[i]);
+}
+
+int64_t HyperLogLog::count() const
+{
     const double size = m_registers.size();
     double sum = 0;
     for (const uint8_t longest : m_registers)

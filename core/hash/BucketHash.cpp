@@ -6,6 +6,8 @@
 #include <arrow/array/array_binary.h>
 #include <arrow/array/array_primitive.h>
 
+#include <bit>
+
 namespace bucketscope {
 namespace {
 
@@ -135,18 +137,33 @@ Result<Hashes> hashKeys(HashScheme scheme, const std::vector<ArrayPtr>& columns,
     return hashWith<SparkKey>(columns, types);
 }
 
+void toBuckets(HashScheme scheme, int32_t bucketCount, std::span<int32_t> hashes)
+{
+    // Hive drops the sign bit. Spark keeps it, and lifts a negative remainder.
+    const int32_t keptBits = scheme == HashScheme::Spark ? -1 : 0x7fffffff;
+    if (std::has_single_bit<uint32_t>(bucketCount)) {
+        for (int32_t& hash : hashes)
+            hash &= bucketCount - 1;
+        return;
+    }
+    // Two multiplications give the remainder of a division (Lemire, Kaser and Kurz).
+    const uint64_t inverse = UINT64_MAX / bucketCount + 1;
+    for (int32_t& hash : hashes) {
+        const int32_t kept = hash & keptBits;
+        const int32_t negative = kept >> 31;
+        const uint64_t fraction = inverse * static_cast<uint32_t>(kept ^ negative);
+        const auto remainder = static_cast<int32_t>((__uint128_t{fraction} * bucketCount) >> 64);
+        hash = (remainder ^ negative) + (bucketCount & negative);
+    }
+}
+
 Result<Hashes> bucketIds(HashScheme scheme, int32_t bucketCount,
                          const std::vector<ArrayPtr>& columns, const std::vector<Type>& types)
 {
     if (bucketCount < 1)
         return fail("The number of buckets must be at least 1, not {}", bucketCount);
     ARROW_ASSIGN_OR_RAISE(Hashes ids, hashKeys(scheme, columns, types));
-    // Hive drops the sign bit. Spark keeps it, and lifts a negative remainder.
-    const int32_t keptBits = scheme == HashScheme::Spark ? -1 : 0x7fffffff;
-    for (int32_t& id : ids) {
-        const int32_t remainder = (id & keptBits) % bucketCount;
-        id = remainder + (remainder < 0 ? bucketCount : 0);
-    }
+    toBuckets(scheme, bucketCount, ids);
     return ids;
 }
 

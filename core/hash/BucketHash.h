@@ -15,7 +15,10 @@ Result<std::vector<int32_t>> hashKeys(HashScheme scheme, const std::vector<Array
 /// Hive's SQL function hash(): hive1, which here takes arrays, maps and structs too.
 std::vector<int32_t> hiveHash(const std::vector<ArrayPtr>& columns, const std::vector<Type>& types);
 
-/// Each row's bucket, from 0, by the scheme's own modulo.
+/// Turns each hash into its bucket, from 0, by the scheme's own modulo. The count is above 0.
+void toBuckets(HashScheme scheme, int32_t bucketCount, std::span<int32_t> hashes);
+
+/// Each row's bucket: hashKeys(), then toBuckets().
 Result<std::vector<int32_t>> bucketIds(HashScheme scheme, int32_t bucketCount,
                                        const std::vector<ArrayPtr>& columns,
                                        const std::vector<Type>& types);

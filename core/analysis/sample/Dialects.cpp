@@ -185,7 +185,8 @@ std::string trinoToken(sql::Token::Kind kind, std::string_view text, bool isCall
     }
 }
 
-/// The queries that a form builds differ from Trino's only word by word.
+} // namespace
+
 std::string inTrinoSpelling(std::string_view hiveql)
 {
     std::string text;
@@ -206,8 +207,6 @@ std::string inTrinoSpelling(std::string_view hiveql)
     }
     return text;
 }
-
-} // namespace
 
 Result<Translation> translateSample(const SampleQueries& queries, Engine engine)
 {

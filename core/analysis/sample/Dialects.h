@@ -12,6 +12,9 @@ struct Translation {
     std::string caveat;
 };
 
+/// The queries that a form builds differ from Trino's only word by word.
+std::string inTrinoSpelling(std::string_view hiveql);
+
 /// A query that means in `engine` what the sample means here. Fails when there is none.
 Result<Translation> translateSample(const SampleQueries& queries, Engine engine);
 

@@ -90,6 +90,20 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run({"inspect", "w/sales"}).out.simplified(), "region=west/000001_0 2 10");
     }
 
+    void advisesOnKeys()
+    {
+        const Outcome done = run({"advise", "w/sales", "--cluster-by", "ID", "--cluster-by",
+                                  "note,id", "--buckets", "3", "--json"});
+        const auto best = nlohmann::json::parse(done.out.toStdString())["candidates"][0];
+        QCOMPARE(nlohmann::json::array({best["bucket_columns"], best["bucket_count"], best["hash"],
+                                        best["rows_per_bucket"]})
+                     .dump(),
+                 R"([["id"],3,"hive1",[34,33,33]])");
+        VERIFY_CONTAINS(run({"advise", "w/sales", "--target-size", "1GB"}).out, "Do not bucket");
+        QCOMPARE(run({"advise", "w/sales", "--cluster-by", "nothing"}).status, 1);
+        QCOMPARE(run({"advise", "w/sales", "--buckets", "0"}).status, 2);
+    }
+
     void inspectsAForeignFolderByItsDdl()
     {
         writeFile(path("foreign/day=1/000001_0"), "1\n3\n");

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/base/Batch.h"
+#include "core/base/Job.h"
+
+namespace bucketscope {
+
+/// For rows that will replace the files that they come from. Fails as soon as the job's tally shows
+/// a value that was read as NULL because it does not fit its type, since only the file has it.
+Pieces refusingLoss(Pieces rows, const Job& job);
+
+} // namespace bucketscope
