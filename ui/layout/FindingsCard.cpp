@@ -1,6 +1,7 @@
 #include "ui/layout/FindingsCard.h"
 
 #include "core/analysis/check/TableCheck.h"
+#include "core/analysis/design/Remedy.h"
 #include "core/base/Text.h"
 #include "ui/shell/Workspace.h"
 #include "ui/widgets/BusyBar.h"
@@ -139,6 +140,12 @@ void FindingsCard::add(const Finding& finding)
     m_list->addWidget(Label::paragraph(qs(finding.message), Tone::Plain));
     if (!finding.remedy.empty())
         m_list->addWidget(Label::paragraph("Remedy: " + qs(finding.remedy)));
+    if (const std::string_view caption = remedyCaption(finding.kind); !caption.empty()) {
+        QPushButton* remedy = makeButton(qs(caption));
+        connect(remedy, &QPushButton::clicked, this,
+                [this, kind = finding.kind] { Q_EMIT remedyRequested(kind); });
+        m_list->addWidget(makeRow({remedy, nullptr}));
+    }
     m_list->addSpacing(8);
 }
 

@@ -24,6 +24,7 @@ public:
 Q_SIGNALS:
     /// A file that a finding names was chosen.
     void activated(const bucketscope::TablePart& part);
+    void remedyRequested(bucketscope::Finding::Kind kind);
 
 private:
     void add(const Finding& finding);

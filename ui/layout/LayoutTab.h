@@ -27,6 +27,8 @@ class LayoutTab : public TableTab {
 public:
     explicit LayoutTab(Workspace* workspace);
 
+    const FindingsCard* findings() const { return m_findings; }
+
 Q_SIGNALS:
     /// The user wants to see the rows of the selection.
     void rowsRequested();

@@ -1,0 +1,113 @@
+#include "ui/design/RewriteDialog.h"
+
+#include "core/analysis/TablePart.h"
+#include "core/base/Text.h"
+#include "ui/shell/DemoWarehouse.h"
+#include "ui/shell/Workspace.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Task.h"
+
+#include <QCheckBox>
+#include <QLineEdit>
+
+namespace bucketscope::ui {
+
+namespace {
+
+enum Where { InPlace, AsCopy };
+
+} // namespace
+
+RewriteDialog::RewriteDialog(Workspace* workspace, const TableSnapshot& table, const Design& design,
+                             const TableSnapshot& after, const std::string& alteredColumn,
+                             QString ownFolder, QWidget* parent)
+    : JobDialog("Rewrite " + qs(table.name.text()), "Rewrite", parent), m_workspace(workspace),
+      m_table(table.name), m_design(design), m_ownFolder(std::move(ownFolder)),
+      m_rewritable(checkRewritable(table)), m_where(new Segments({"In place", "As a new table"})),
+      m_name(new QLineEdit(qs(table.name.text() + "_new"))), m_effect(Label::paragraph()),
+      m_emptyAsNull(
+          new QCheckBox(plainCaption(qs("Let empty text in " + alteredColumn + " become NULL"))))
+{
+    m_name->setAccessibleName("New table");
+    m_where->setCurrent(m_rewritable.ok() ? InPlace : AsCopy);
+    m_where->setEnabled(m_rewritable.ok());
+    QVBoxLayout* column = makeColumn(form(), 8);
+    column->addWidget(Label::paragraph(
+        qs(fmt::format("{}\n{} in {}, about {}.", describeLayout(*after.definition),
+                       counted(after.knownRows(), "row"), counted(std::ssize(after.files), "file"),
+                       formatBytes(after.bytes()))),
+        Label::Tone::Plain));
+    column->addWidget(makeRow({m_where, m_name}));
+    column->addWidget(m_effect);
+    column->addWidget(m_emptyAsNull);
+    column->addStretch(1);
+    m_emptyAsNull->setHidden(alteredColumn.empty());
+    resize(560, 240);
+
+    connect(m_where, &Segments::changed, this, &RewriteDialog::adapt);
+    connect(m_name, &QLineEdit::textChanged, this, &RewriteDialog::adapt);
+    connect(m_emptyAsNull, &QCheckBox::toggled, this, &RewriteDialog::adapt);
+    adapt();
+}
+
+RewriteRequest RewriteDialog::request() const
+{
+    RewriteRequest request{m_table, m_design, {}, m_emptyAsNull->isChecked()};
+    const QString name = m_name->text().trimmed().toLower();
+    const qsizetype dot = name.indexOf('.');
+    if (m_where->current() == AsCopy)
+        request.copy = {dot < 0 ? m_table.database : name.left(dot).toStdString(),
+                        name.mid(dot + 1).toStdString()};
+    return request;
+}
+
+void RewriteDialog::adapt()
+{
+    const std::optional<TableName> copy = request().copy;
+    m_name->setEnabled(copy.has_value());
+    if (!copy)
+        m_effect->say("The files and the definition change together, or not at all. The old files "
+                      "go to the trash.");
+    else if (m_workspace->warehouse().isBrowsed())
+        m_effect->say("This folder is only read. The copy goes to your warehouse at " +
+                      m_ownFolder + ".");
+    else
+        m_effect->say((qs(m_rewritable.message()) + " This table stays as it is.").trimmed());
+
+    Status status =
+        copy ? checkObjectName("database", copy->database) & checkObjectName("table", copy->table)
+             : Status::OK();
+    if (status.ok() && !m_emptyAsNull->isHidden() && !m_emptyAsNull->isChecked())
+        status = fail("A partition folder cannot tell empty text from NULL. Accept that, or "
+                      "partition by another column.");
+    setReadiness(status);
+}
+
+void RewriteDialog::start()
+{
+    const RewriteRequest asked = request();
+    const bool isElsewhere = m_workspace->warehouse().isBrowsed();
+    task()->start(
+        [warehouse = m_workspace->warehouse(), asked, folder = m_ownFolder.toStdString(),
+         isDemo = m_ownFolder == demoFolder()](const Job& job) -> Result<std::string> {
+            Warehouse destination = warehouse;
+            if (warehouse.isBrowsed()) {
+                ARROW_ASSIGN_OR_RAISE(destination,
+                                      isDemo ? openDemo(warehouse.storage(), folder, job)
+                                             : Warehouse::open(warehouse.storage(), folder));
+            }
+            return rewriteTable(warehouse, destination, asked, job);
+        },
+        [this, isElsewhere,
+         name = asked.copy.value_or(m_table)](const Result<std::string>& summary) {
+            if (!summary.ok())
+                return showFailure(summary.status());
+            if (isElsewhere)
+                Q_EMIT copiedElsewhere(name);
+            else
+                m_workspace->refresh(name);
+            succeed(qs(*summary));
+        });
+}
+
+} // namespace bucketscope::ui
