@@ -1,7 +1,8 @@
 #include "core/base/Batch.h"
 
+#include "core/base/Gather.h"
+
 #include <arrow/array/array_primitive.h>
-#include <arrow/array/builder_base.h>
 #include <arrow/array/concatenate.h>
 #include <arrow/compute/api_vector.h>
 #include <arrow/compute/initialize.h>
@@ -30,9 +31,7 @@ Result<Batch> takeRows(const Batch& batch, const ArrayPtr& indices)
 {
     std::vector<ArrayPtr> columns;
     for (const ArrayPtr& column : batch->columns()) {
-        ARROW_ASSIGN_OR_RAISE(
-            columns.emplace_back(),
-            arrow::compute::Take(*column, *indices, arrow::compute::TakeOptions::NoBoundsCheck()));
+        ARROW_ASSIGN_OR_RAISE(columns.emplace_back(), takeValues(column, indices));
     }
     return arrow::RecordBatch::Make(batch->schema(), indices->length(), std::move(columns));
 }
@@ -71,25 +70,12 @@ Result<Batch> gatherRows(const std::vector<Batch>& batches, std::span<const RowR
     int64_t rows = 0;
     for (const RowRange& range : ranges)
         rows += range.length;
-    // Slicing costs more for each range than a builder does, and less for each row.
-    constexpr int64_t longRange = 256;
-    if (!ranges.empty() && rows >= longRange * std::ssize(ranges)) {
-        std::vector<Batch> slices;
-        for (const RowRange& range : ranges)
-            slices.push_back(batches[range.batch]->Slice(range.offset, range.length));
-        return concatenate(slices);
-    }
+    if (ranges.size() == 1)
+        return batches[ranges[0].batch]->Slice(ranges[0].offset, rows);
     const auto& schema = batches.front()->schema();
     std::vector<ArrayPtr> columns;
-    std::vector<arrow::ArraySpan> sources(batches.size());
     for (int i = 0; i < schema->num_fields(); ++i) {
-        for (size_t b = 0; b < batches.size(); ++b)
-            sources[b].SetMembers(*batches[b]->column_data()[i]);
-        ARROW_ASSIGN_OR_RAISE(const auto builder, arrow::MakeBuilder(schema->field(i)->type()));
-        ARROW_RETURN_NOT_OK(builder->Reserve(rows));
-        for (const auto& [batch, offset, length] : ranges)
-            ARROW_RETURN_NOT_OK(builder->AppendArraySlice(sources[batch], offset, length));
-        ARROW_ASSIGN_OR_RAISE(columns.emplace_back(), builder->Finish());
+        ARROW_ASSIGN_OR_RAISE(columns.emplace_back(), gatherValues(batches, i, ranges, rows));
     }
     return arrow::RecordBatch::Make(schema, rows, std::move(columns));
 }

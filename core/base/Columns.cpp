@@ -91,4 +91,25 @@ BatchStream expanded(BatchStream input, std::function<BatchStream(const Batch&)>
     };
 }
 
+BatchStream enlarged(BatchStream input, int64_t rows)
+{
+    return
+        [input = std::move(input), wanted = std::min(rows, batchRows)]() mutable -> Result<Batch> {
+            constexpr int64_t enoughBytes = 8 << 20;
+            std::vector<Batch> parts;
+            int64_t count = 0;
+            for (int64_t bytes = 0; input && count < wanted && bytes < enoughBytes;) {
+                ARROW_ASSIGN_OR_RAISE(Batch batch, input());
+                if (!batch) {
+                    input = nullptr;
+                    break;
+                }
+                count += batch->num_rows();
+                bytes += count < wanted ? bytesOf(batch) : 0;
+                parts.push_back(std::move(batch));
+            }
+            return parts.empty() ? Batch() : concatenate(parts);
+        };
+}
+
 } // namespace bucketscope

@@ -22,4 +22,7 @@ Batch sideBySide(const Batch& left, const Batch& right);
 /// The batches of the stream that `expand` makes of each batch, in turn.
 BatchStream expanded(BatchStream input, std::function<BatchStream(const Batch&)> expand);
 
+/// Small batches joined, until they have `rows` rows, or as much as a batch should hold.
+BatchStream enlarged(BatchStream input, int64_t rows);
+
 } // namespace bucketscope

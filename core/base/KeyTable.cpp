@@ -1,9 +1,13 @@
 #include "core/base/KeyTable.h"
 
+#include "core/base/Gather.h"
+
 #include <arrow/array/array_binary.h>
 #include <arrow/array/array_primitive.h>
 #include <arrow/record_batch.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -12,7 +16,8 @@ namespace {
 
 constexpr uint32_t nullLength = UINT32_MAX;
 constexpr size_t wordBytes = sizeof(uint64_t);
-constexpr size_t prefetchDistance = 12;
+/// Keys are taken so many at a time, which stay in the CPU's nearest cache.
+constexpr size_t chunkRows = 1024;
 
 bool isLong(uint32_t length)
 {
@@ -25,33 +30,39 @@ uint64_t mixed(uint64_t hash, uint64_t word)
     return product ^ product >> 32;
 }
 
-uint64_t hashOf(std::string_view longBytes)
+size_t homeOf(uint64_t word, int shift)
 {
-    uint64_t hash = longBytes.size();
-    uint64_t word = 0;
-    for (size_t at = 0; at < longBytes.size(); at += wordBytes) {
-        std::memcpy(&word, longBytes.data() + std::min(at, longBytes.size() - wordBytes),
-                    wordBytes);
-        hash = mixed(hash, word);
-    }
-    return hash;
+    // The keys of one bucket share a remainder, which a single multiplication would not hide.
+    return (mixed(0, word) * 0xd6e8feb86659fd93) >> shift;
 }
 
-/// Tells apart any two strings of the same length up to eight, with no loop over their bytes.
-uint64_t wordOf(std::string_view bytes)
+uint64_t wordAt(const char* bytes)
 {
-    const size_t size = bytes.size();
-    if (size > wordBytes)
+    uint64_t word = 0;
+    std::memcpy(&word, bytes, wordBytes);
+    return word;
+}
+
+inline uint64_t hashOf(std::string_view longBytes)
+{
+    uint64_t hash = longBytes.size();
+    for (size_t at = 0; at + wordBytes < longBytes.size(); at += wordBytes)
+        hash = mixed(hash, wordAt(longBytes.data() + at));
+    return mixed(hash, wordAt(longBytes.data() + longBytes.size() - wordBytes));
+}
+
+/// Tells apart any two strings of the same length up to eight. `isPadded` says that a whole word
+/// can be read from their start.
+inline uint64_t wordOf(std::string_view bytes, bool isPadded)
+{
+    if (bytes.size() > wordBytes)
         return hashOf(bytes);
-    if (size >= sizeof(uint32_t)) {
-        uint32_t head = 0;
-        uint32_t tail = 0;
-        std::memcpy(&head, bytes.data(), sizeof head);
-        std::memcpy(&tail, bytes.data() + size - sizeof tail, sizeof tail);
-        return uint64_t{tail} << 32 | head;
-    }
-    const auto byte = [&](size_t at) { return uint64_t{static_cast<uint8_t>(bytes[at])}; };
-    return size == 0 ? 0 : byte(0) | byte(size / 2) << 8 | byte(size - 1) << 16;
+    // Two shifts, because one of 64 bits is not defined.
+    if (isPadded) [[likely]]
+        return wordAt(bytes.data()) & ~(UINT64_MAX << 4 * bytes.size() << 4 * bytes.size());
+    uint64_t word = 0;
+    bytes.copy(reinterpret_cast<char*>(&word), wordBytes);
+    return word;
 }
 
 uint64_t wordOf(double value)
@@ -61,19 +72,47 @@ uint64_t wordOf(double value)
 
 } // namespace
 
-/// Each row's key as a word and a length, with its bytes too where they do not fit the word.
+/// A chunk of keys, each as a word and a length, with its bytes too where they do not fit the word.
 struct KeyTable::Encoded {
+    size_t rows = 0;
     std::vector<uint64_t> words;
     std::vector<uint32_t> lengths;
     std::vector<const char*> starts;
+    bool mayBeLong = false;
+    std::vector<Encoded> parts;
     std::vector<char> joined;
 
-    explicit Encoded(const arrow::Array& column)
-        : words(column.length()), lengths(column.length(), wordBytes)
+    /// Calls `use` with each chunk of the keys, and its first row.
+    template <typename Use>
+    static void forEach(const Batch& keys, Use use)
     {
-        encode(column);
-        for (int64_t row = 0; column.null_count() > 0 && row < column.length(); ++row) {
-            if (column.IsNull(row)) {
+        const auto count = static_cast<size_t>(keys->num_rows());
+        Encoded chunk;
+        for (size_t first = 0; first < count; first += chunkRows) {
+            chunk.resize(std::min(chunkRows, count - first));
+            if (keys->num_columns() == 1)
+                chunk.encode(*keys->columns()[0], first);
+            else
+                chunk.encodeAll(keys->columns(), first);
+            use(chunk, first);
+        }
+    }
+
+    void resize(size_t count)
+    {
+        rows = count;
+        words.resize(rows);
+        lengths.assign(rows, wordBytes);
+        starts.resize(rows);
+    }
+
+    void encode(const arrow::Array& column, size_t first)
+    {
+        encodeValues(column, first);
+        if (column.null_count() == 0)
+            return;
+        for (size_t row = 0; row < rows; ++row) {
+            if (column.IsNull(static_cast<int64_t>(first + row))) {
                 words[row] = 0;
                 lengths[row] = nullLength;
             }
@@ -81,122 +120,167 @@ struct KeyTable::Encoded {
     }
 
     /// A key of several columns is the length and the word or bytes of each in turn.
-    Encoded(const std::vector<Encoded>& columns, size_t rows) : words(rows), lengths(rows)
+    void encodeAll(const std::vector<ArrayPtr>& columns, size_t first)
     {
         const auto width = [](uint32_t length) { return isLong(length) ? length : wordBytes; };
         size_t total = 0;
-        for (const Encoded& column : columns) {
-            for (const uint32_t length : column.lengths)
+        parts.resize(columns.size());
+        for (size_t i = 0; i < columns.size(); ++i) {
+            parts[i].resize(rows);
+            parts[i].encode(*columns[i], first);
+            for (const uint32_t length : parts[i].lengths)
                 total += sizeof length + width(length);
         }
-        joined.resize(total);
+        joined.resize(total + wordBytes);
         char* end = joined.data();
-        encodeBytes([&](size_t row) {
-            const char* start = end;
-            for (const Encoded& column : columns) {
-                const uint32_t length = column.lengths[row];
-                std::memcpy(end, &length, sizeof length);
-                if (isLong(length))
-                    std::memcpy(end + sizeof length, column.starts[row], length);
-                else
-                    std::memcpy(end + sizeof length, &column.words[row], wordBytes);
-                end += sizeof length + width(length);
-            }
-            return std::string_view(start, end - start);
-        });
-    }
-
-    static Encoded of(const Batch& keys)
-    {
-        if (keys->num_columns() == 1)
-            return Encoded(*keys->column(0));
-        std::vector<Encoded> columns;
-        for (const ArrayPtr& column : keys->columns())
-            columns.emplace_back(*column);
-        return {columns, static_cast<size_t>(keys->num_rows())};
+        encodeBytes(
+            [&](size_t row) {
+                const char* start = end;
+                for (const Encoded& column : parts) {
+                    const uint32_t length = column.lengths[row];
+                    std::memcpy(end, &length, sizeof length);
+                    if (isLong(length))
+                        std::memcpy(end + sizeof length, column.starts[row], length);
+                    else
+                        std::memcpy(end + sizeof length, &column.words[row], wordBytes);
+                    end += sizeof length + width(length);
+                }
+                return std::string_view(start, end - start);
+            },
+            true);
     }
 
     template <typename BytesAt>
-    void encodeBytes(BytesAt bytesAt)
+    void encodeBytes(BytesAt bytesAt, bool isPadded)
     {
-        starts.resize(words.size());
-        for (size_t row = 0; row < words.size(); ++row) {
+        size_t longest = 0;
+        for (size_t row = 0, end = rows; row < end; ++row) {
             const std::string_view bytes = bytesAt(row);
-            words[row] = wordOf(bytes);
+            words[row] = wordOf(bytes, isPadded);
             lengths[row] = static_cast<uint32_t>(bytes.size());
             starts[row] = bytes.data();
+            longest = std::max(longest, bytes.size());
         }
+        mayBeLong = longest > wordBytes;
     }
 
     template <typename Stored>
-    void encodeNumbers(const arrow::Array& column)
+    void encodeNumbers(const arrow::Array& column, size_t first)
     {
-        const Stored* values = column.data()->GetValues<Stored>(1);
-        for (size_t row = 0; row < words.size(); ++row) {
+        const Stored* values = column.data()->GetValues<Stored>(1) + first;
+        std::transform(values, values + rows, words.data(), [](Stored value) -> uint64_t {
             if constexpr (std::is_floating_point_v<Stored>)
-                words[row] = wordOf(values[row]);
+                return wordOf(value);
             else
-                words[row] = values[row];
-        }
+                return value;
+        });
     }
 
-    void encode(const arrow::Array& column)
+    void encodeValues(const arrow::Array& column, size_t first)
     {
+        const auto at = [first](size_t row) { return static_cast<int64_t>(first + row); };
         switch (column.type_id()) {
         case arrow::Type::BOOL:
-            for (size_t row = 0; row < words.size(); ++row)
-                words[row] = static_cast<const arrow::BooleanArray&>(column).Value(row) ? 1 : 0;
+            for (size_t row = 0; row < rows; ++row)
+                words[row] = static_cast<const arrow::BooleanArray&>(column).Value(at(row)) ? 1 : 0;
             return;
         case arrow::Type::INT8:
-            return encodeNumbers<uint8_t>(column);
+            return encodeNumbers<uint8_t>(column, first);
         case arrow::Type::INT16:
-            return encodeNumbers<uint16_t>(column);
+            return encodeNumbers<uint16_t>(column, first);
         case arrow::Type::INT32:
         case arrow::Type::DATE32:
-            return encodeNumbers<uint32_t>(column);
+            return encodeNumbers<uint32_t>(column, first);
         case arrow::Type::INT64:
         case arrow::Type::TIMESTAMP:
-            return encodeNumbers<uint64_t>(column);
+            return encodeNumbers<uint64_t>(column, first);
         case arrow::Type::FLOAT:
-            return encodeNumbers<float>(column);
+            return encodeNumbers<float>(column, first);
         case arrow::Type::DOUBLE:
-            return encodeNumbers<double>(column);
-        case arrow::Type::DECIMAL128:
-            return encodeBytes([&](size_t row) {
-                return static_cast<const arrow::FixedSizeBinaryArray&>(column).GetView(row);
-            });
+            return encodeNumbers<double>(column, first);
+        case arrow::Type::DECIMAL128: {
+            const auto& decimals = static_cast<const arrow::FixedSizeBinaryArray&>(column);
+            return encodeBytes([&](size_t row) { return decimals.GetView(at(row)); }, true);
+        }
         case arrow::Type::STRING:
-        case arrow::Type::BINARY:
-            return encodeBytes([&](size_t row) {
-                return static_cast<const arrow::BinaryArray&>(column).GetView(row);
-            });
+        case arrow::Type::BINARY: {
+            const TextValues texts(column);
+            return encodeBytes([=](size_t row) { return texts.at(at(row)); },
+                               texts.canRead(at(rows - 1), wordBytes));
+        }
         default:
             return;
         }
     }
 };
 
-inline size_t KeyTable::home(uint64_t word) const
+inline bool KeyTable::hasBytes(uint32_t number, const Encoded& keys, size_t row) const
 {
-    // The keys of one bucket share a remainder, which a single multiplication would not hide.
-    return (mixed(0, word) * 0xd6e8feb86659fd93) >> m_shift;
+    const uint32_t length = keys.lengths[row];
+    if (!isLong(length))
+        return true;
+    const char* ours = &m_longKeys[m_longKeyOffsets[number]];
+    const char* theirs = keys.starts[row];
+    const size_t last = length - wordBytes;
+    uint64_t differing = wordAt(ours + last) ^ wordAt(theirs + last);
+    for (size_t at = 0; at < last; at += wordBytes)
+        differing |= wordAt(ours + at) ^ wordAt(theirs + at);
+    return differing == 0;
 }
 
 inline size_t KeyTable::locate(const Encoded& keys, size_t row) const
 {
-    if (row + prefetchDistance < keys.words.size())
-        __builtin_prefetch(&m_slots[home(keys.words[row + prefetchDistance])]);
     const uint64_t word = keys.words[row];
     const uint32_t length = keys.lengths[row];
-    for (size_t at = home(word);; at = (at + 1) & (m_slots.size() - 1)) {
+    for (size_t at = homeOf(word, m_shift);; at = (at + 1) & (m_slots.size() - 1)) {
         const Slot& slot = m_slots[at];
-        if (slot.number == absent)
-            return at;
-        if (slot.word == word && slot.length == length &&
-            (!isLong(length) || std::memcmp(&m_longKeys[m_longKeyOffsets[slot.number]],
-                                            keys.starts[row], length) == 0))
+        if (slot.number == absent ||
+            (slot.word == word && slot.length == length && hasBytes(slot.number, keys, row)))
             return at;
     }
+}
+
+void KeyTable::lookUp(const Encoded& keys, uint32_t* numbers) const
+{
+    // Each round tries one slot for every key that is still open, so the CPU fetches many at once.
+    std::array<uint16_t, chunkRows> open;
+    size_t count = 0;
+    const Slot* slots = m_slots.data();
+    const uint64_t* words = keys.words.data();
+    const uint32_t* lengths = keys.lengths.data();
+    const size_t last = m_slots.size() - 1;
+    const int shift = m_shift;
+    const auto tryRow = [&](size_t row, size_t distance) {
+        const Slot slot = slots[(homeOf(words[row], shift) + distance) & last];
+        const bool differs = ((slot.word ^ words[row]) | (slot.length ^ lengths[row])) != 0;
+        numbers[row] = slot.number;
+        open[count] = static_cast<uint16_t>(row);
+        count += static_cast<size_t>(differs) & static_cast<size_t>(slot.number != absent);
+    };
+    for (size_t row = 0, rows = keys.rows; row < rows; ++row)
+        tryRow(row, 0);
+    for (size_t distance = 1; count > 0; ++distance) {
+        for (size_t i = 0, tried = std::exchange(count, 0); i < tried; ++i)
+            tryRow(open[i], distance);
+    }
+    for (size_t row = 0; keys.mayBeLong && row < keys.rows; ++row) {
+        if (numbers[row] != absent && !hasBytes(numbers[row], keys, row)) [[unlikely]]
+            numbers[row] = m_slots[locate(keys, row)].number;
+    }
+}
+
+uint32_t KeyTable::add(const Encoded& keys, size_t row, Slot& slot)
+{
+    const auto number = static_cast<uint32_t>(m_size++);
+    slot = {keys.words[row], keys.lengths[row], number};
+    if (isLong(slot.length)) {
+        m_longKeyOffsets.resize(m_size, m_longKeys.size());
+        m_longKeys.append(keys.starts[row], slot.length);
+    }
+    // A small table is kept emptier, because there a collision costs more than the space.
+    if (m_size * (m_size < 4096 ? 8 : 2) > m_slots.size())
+        grow();
+    return number;
 }
 
 void KeyTable::grow()
@@ -206,7 +290,7 @@ void KeyTable::grow()
     for (const Slot& slot : old) {
         if (slot.number == absent)
             continue;
-        size_t at = home(slot.word);
+        size_t at = homeOf(slot.word, m_shift);
         while (m_slots[at].number != absent)
             at = (at + 1) & (m_slots.size() - 1);
         m_slots[at] = slot;
@@ -218,34 +302,30 @@ std::vector<uint32_t> KeyTable::insert(const Batch& keys, std::vector<int32_t>& 
     std::vector<uint32_t> numbers(keys->num_rows());
     if (keys->num_columns() == 0 && m_size > 0)
         return numbers;
-    const Encoded encoded = Encoded::of(keys);
-    // A small table is kept emptier, because there a collision costs more than the space.
-    const auto isFull = [this] { return m_size * (m_size < 4096 ? 8 : 2) > m_slots.size(); };
-    for (size_t row = 0; row < numbers.size(); ++row) {
-        Slot& slot = m_slots[locate(encoded, row)];
-        if (slot.number != absent) {
-            numbers[row] = slot.number;
-            continue;
+    Encoded::forEach(keys, [&](const Encoded& chunk, size_t first) {
+        uint32_t* found = &numbers[first];
+        lookUp(chunk, found);
+        std::array<uint16_t, chunkRows> unknown;
+        size_t count = 0;
+        for (size_t row = 0; row < chunk.rows; ++row) {
+            unknown[count] = static_cast<uint16_t>(row);
+            count += found[row] == absent ? 1 : 0;
         }
-        numbers[row] = static_cast<uint32_t>(m_size++);
-        slot = {encoded.words[row], encoded.lengths[row], numbers[row]};
-        if (isLong(slot.length)) {
-            m_longKeyOffsets.resize(m_size, m_longKeys.size());
-            m_longKeys.append(encoded.starts[row], slot.length);
+        for (const size_t row : std::span(unknown).first(count)) {
+            Slot& slot = m_slots[locate(chunk, row)];
+            if (slot.number == absent)
+                newRows.push_back(static_cast<int32_t>(first + row));
+            found[row] = slot.number == absent ? add(chunk, row, slot) : slot.number;
         }
-        newRows.push_back(static_cast<int32_t>(row));
-        if (isFull())
-            grow();
-    }
+    });
     return numbers;
 }
 
 std::vector<uint32_t> KeyTable::find(const Batch& keys) const
 {
-    const Encoded encoded = Encoded::of(keys);
     std::vector<uint32_t> numbers(keys->num_rows());
-    for (size_t row = 0; row < numbers.size(); ++row)
-        numbers[row] = m_slots[locate(encoded, row)].number;
+    Encoded::forEach(keys,
+                     [&](const Encoded& chunk, size_t first) { lookUp(chunk, &numbers[first]); });
     return numbers;
 }
 
@@ -257,10 +337,12 @@ int64_t KeyTable::bytes() const
 
 std::vector<uint32_t> KeyTable::scatter(const Batch& keys)
 {
-    const Encoded encoded = Encoded::of(keys);
     std::vector<uint32_t> hashes(keys->num_rows());
-    for (size_t row = 0; row < hashes.size(); ++row)
-        hashes[row] = static_cast<uint32_t>((encoded.words[row] * 0xff51afd7ed558ccd) >> 32);
+    Encoded::forEach(keys, [&](const Encoded& chunk, size_t first) {
+        for (size_t row = 0; row < chunk.rows; ++row)
+            hashes[first + row] =
+                static_cast<uint32_t>(mixed(0, chunk.words[row]) * 0xff51afd7ed558ccd >> 32);
+    });
     return hashes;
 }
 

@@ -30,8 +30,11 @@ private:
         uint32_t number = absent;
     };
 
-    size_t home(uint64_t word) const;
     size_t locate(const Encoded& keys, size_t row) const;
+    /// Of the keys that are there, with few branches that depend on them.
+    void lookUp(const Encoded& keys, uint32_t* numbers) const;
+    bool hasBytes(uint32_t number, const Encoded& keys, size_t row) const;
+    uint32_t add(const Encoded& keys, size_t row, Slot& slot);
     void grow();
 
     std::vector<Slot> m_slots = std::vector<Slot>(64);

@@ -183,6 +183,18 @@ int64_t RowOrder::firstAfter(int64_t first, const RowOrder& other, int64_t other
     return first + (found - candidates.begin());
 }
 
+std::vector<int32_t> RowOrder::notAfter(const RowOrder& bar) const
+{
+    const uint64_t* ranks = m_keys.front().ranks.data();
+    const uint64_t worst = bar.m_keys.front().ranks.front();
+    std::vector<int32_t> rows;
+    for (int32_t row = 0, end = static_cast<int32_t>(m_rows); row < end; ++row) {
+        if (ranks[row] <= worst && compare(row, bar, 0) <= 0) [[unlikely]]
+            rows.push_back(row);
+    }
+    return rows;
+}
+
 Result<Batch> RowOrder::sorted(int64_t count) const
 {
     std::vector<Item> items(m_rows);

@@ -24,6 +24,8 @@ public:
     /// The first row from `first` on that comes after `otherRow`, or that does not come before it
     /// when `orEqual`. The rows from `first` on are in order.
     int64_t firstAfter(int64_t first, const RowOrder& other, int64_t otherRow, bool orEqual) const;
+    /// The rows that do not come after the first row of `bar`, which has the same keys.
+    std::vector<int32_t> notAfter(const RowOrder& bar) const;
     /// The first `count` rows in order. Equal rows keep their order.
     Result<Batch> sorted(int64_t count) const;
 

@@ -104,10 +104,12 @@ public:
         if (batch->num_rows() == 0)
             return Status::OK();
         m_open.add(batch);
-        if (m_open.rows / 2 >= std::max<int64_t>(m_options.limit, 1024)) {
+        if (m_open.rows / 2 >= std::max<int64_t>(m_options.limit, 16)) {
             ARROW_ASSIGN_OR_RAISE(const Batch best, sorted(std::exchange(m_open, {})));
             m_worst.emplace(best->Slice(best->num_rows() - 1), m_options.keys);
             m_open.add(best);
+            if (m_options.onCutoff)
+                m_options.onCutoff(m_worst->batch()->column(m_options.keys[0].column));
         }
         // Sorting a chunk takes its rows twice over, and the ranks of its keys.
         if (m_open.bytes * 4 * m_job.threads < m_options.memoryBytes)
@@ -147,13 +149,7 @@ private:
     {
         if (!m_worst)
             return batch;
-        const RowOrder order(batch, m_options.keys);
-        std::vector<int32_t> better;
-        for (int32_t row = 0; row < order.rows(); ++row) {
-            if (order.compare(row, *m_worst, 0) < 0)
-                better.push_back(row);
-        }
-        return takeRows(batch, toArray(std::move(better)));
+        return takeRows(batch, toArray(RowOrder(batch, m_options.keys).notAfter(*m_worst)));
     }
 
     Result<Batch> sorted(Chunk chunk) const

@@ -11,6 +11,8 @@ struct SortOptions {
     int64_t memoryBytes = 0;
     /// Only so many first rows are wanted, and rows that cannot be among them are not kept.
     int64_t limit = INT64_MAX;
+    /// Told the first key of the last of `limit` rows, whenever better ones have come.
+    std::function<void(ArrayPtr)> onCutoff;
 };
 
 /// A stable sort of any number of rows, on the job's threads.

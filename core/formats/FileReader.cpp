@@ -1,7 +1,12 @@
+#include "core/base/Columns.h"
 #include "core/formats/FormatOptions.h"
 #include "core/formats/Formats.h"
 #include "core/formats/text/Dialect.h"
 #include "core/table/StatedColumns.h"
+
+#include <arrow/record_batch.h>
+
+#include <algorithm>
 
 namespace bucketscope {
 namespace {
@@ -25,13 +30,20 @@ public:
     BatchStream read(const Block& block, const std::vector<int>& columns,
                      const Job& job) const override
     {
-        if (!m_reader)
-            return streamOf({});
-        return
-            [stream = m_reader->read(block, columns, job), path = m_path, job]() -> Result<Batch> {
-                ARROW_RETURN_NOT_OK(job.check());
-                return about(path, caught([&] { return stream(); }));
-            };
+        return named(m_reader ? m_reader->read(block, columns, job) : streamOf({}), job);
+    }
+
+    BatchStream readWhere(const Block& block, const Sieve& sieve, const std::vector<int>& others,
+                          const Job& job) const override
+    {
+        return named(m_reader ? m_reader->readWhere(block, sieve, others, job) : streamOf({}), job);
+    }
+
+    BatchStream readLines(const Block& block, const std::vector<int>& columns,
+                          const LineFormat& target, const Job& job) const override
+    {
+        return named(m_reader ? m_reader->readLines(block, columns, target, job) : streamOf({}),
+                     job);
     }
 
     Result<int64_t> countRows(const Job& job) const override
@@ -49,6 +61,14 @@ public:
     }
 
 private:
+    BatchStream named(BatchStream rows, const Job& job) const
+    {
+        return [stream = std::move(rows), path = m_path, job]() -> Result<Batch> {
+            ARROW_RETURN_NOT_OK(job.check());
+            return about(path, caught([&] { return stream(); }));
+        };
+    }
+
     ReaderPtr m_reader;
     std::string m_path;
 };
@@ -74,6 +94,31 @@ Result<ReaderPtr> FileReader::open(StoragePtr storage, const std::string& path, 
     };
     ARROW_ASSIGN_OR_RAISE(ReaderPtr reader, about(path, caught(openFile)));
     return std::make_shared<NamingReader>(std::move(reader), path);
+}
+
+BatchStream FileReader::readWhere(const Block& block, const Sieve& sieve,
+                                  const std::vector<int>& others, const Job& job) const
+{
+    std::vector<int> wanted = sieve.tested;
+    wanted.insert(wanted.end(), others.begin(), others.end());
+    std::vector<int> ascending = wanted;
+    std::ranges::sort(ascending);
+    for (int& column : wanted)
+        column = static_cast<int>(std::ranges::lower_bound(ascending, column) - ascending.begin());
+    return mapped(read(block, ascending, job), [=](const Batch& batch) -> Result<Batch> {
+        ARROW_RETURN_NOT_OK(job.check());
+        ARROW_ASSIGN_OR_RAISE(const Batch rows, batch->SelectColumns(wanted));
+        ARROW_ASSIGN_OR_RAISE(
+            const ArrayPtr mask,
+            sieve.passes(columnsOf(rows, 0, static_cast<int>(sieve.tested.size()))));
+        return filterRows(rows, mask);
+    });
+}
+
+BatchStream FileReader::readLines(const Block& /*block*/, const std::vector<int>& /*columns*/,
+                                  const LineFormat& /*target*/, const Job& /*job*/) const
+{
+    return [] { return Status::NotImplemented("Only text has lines to copy"); };
 }
 
 Status checkFormatSettings(const TableDefinition& table)

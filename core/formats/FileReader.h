@@ -24,6 +24,15 @@ struct ColumnStatistics {
     std::optional<int64_t> nulls;
 };
 
+/// A condition on some columns of a file, so that the others need be decoded only where it holds.
+struct Sieve {
+    std::vector<int> tested; ///< Ascending positions in the table's data columns.
+    /// A boolean for each row of those columns. Any thread may call it.
+    std::function<Result<ArrayPtr>(const Batch&)> passes;
+};
+
+struct LineFormat;
+
 /// Reads one data file as the columns of a table. Errors name the file. Any number of threads may
 /// read blocks at once, and a stream keeps alive all that it needs.
 class FileReader {
@@ -45,6 +54,15 @@ public:
     /// adds to the tally's bytesRead, nullified and cutTimestamps, and leaves progress alone.
     virtual BatchStream read(const Block& block, const std::vector<int>& columns,
                              const Job& job) const = 0;
+
+    /// The rows that pass: their tested columns, then the `others`.
+    virtual BatchStream readWhere(const Block& block, const Sieve& sieve,
+                                  const std::vector<int>& others, const Job& job) const;
+
+    /// The given columns, then each row as a line of another table. Only for a pair of tables that
+    /// mayCopyLines().
+    virtual BatchStream readLines(const Block& block, const std::vector<int>& columns,
+                                  const LineFormat& target, const Job& job) const;
 
     /// What count(*) gives: from the footer, or by counting lines.
     virtual Result<int64_t> countRows(const Job& job) const = 0;

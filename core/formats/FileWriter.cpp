@@ -38,23 +38,24 @@ private:
     std::string m_path;
 };
 
-Result<WriterPtr> openFormat(const OutputPtr& output, const TableDefinition& table)
+Result<WriterPtr> openFormat(const OutputPtr& output, const TableDefinition& table,
+                             FileWriter::Input input)
 {
     if (table.format == FileFormat::Parquet)
         return openParquetWriter(output, table);
     if (table.format == FileFormat::Orc)
         return openOrcWriter(output, table);
-    return openTextWriter(output, table);
+    return openTextWriter(output, table, input);
 }
 
 } // namespace
 
 Result<WriterPtr> FileWriter::open(Storage& storage, const std::string& path,
-                                   const TableDefinition& table)
+                                   const TableDefinition& table, Input input)
 {
     ARROW_ASSIGN_OR_RAISE(const OutputPtr output, storage.openWrite(path));
     ARROW_ASSIGN_OR_RAISE(WriterPtr writer,
-                          about(path, caught([&] { return openFormat(output, table); })));
+                          about(path, caught([&] { return openFormat(output, table, input); })));
     return std::make_unique<NamingWriter>(std::move(writer), path);
 }
 

@@ -11,8 +11,12 @@ namespace bucketscope {
 /// One thread at a time may call it, and it starts none.
 class FileWriter {
 public:
+    /// A text table's rows may come ready, as one column of LineFormat's lines.
+    enum class Input { Columns, Lines };
+
     static Result<std::unique_ptr<FileWriter>> open(Storage& storage, const std::string& path,
-                                                    const TableDefinition& table);
+                                                    const TableDefinition& table,
+                                                    Input input = Input::Columns);
     virtual ~FileWriter() = default;
 
     /// The batches go to the file as one row group or stripe. Many writers are open at once, so

@@ -21,7 +21,8 @@ Result<ReaderPtr> openOrcReader(SourceFile file);
 
 using OutputPtr = std::shared_ptr<arrow::io::OutputStream>;
 using WriterPtr = std::unique_ptr<FileWriter>;
-Result<WriterPtr> openTextWriter(OutputPtr output, const TableDefinition& table);
+Result<WriterPtr> openTextWriter(OutputPtr output, const TableDefinition& table,
+                                 FileWriter::Input input);
 Result<WriterPtr> openParquetWriter(OutputPtr output, const TableDefinition& table);
 Result<WriterPtr> openOrcWriter(OutputPtr output, const TableDefinition& table);
 

@@ -91,21 +91,16 @@ Result<ArrayPtr> copyFields(Fields fields)
         total += std::ssize(field);
         nulls += isNull(field) ? 1 : 0;
     }
-    ARROW_RETURN_NOT_OK(checkTextBytes(total));
-    ARROW_ASSIGN_OR_RAISE(const BufferPtr offsets, arrow::AllocateBuffer((rows + 1) * 4));
-    ARROW_ASSIGN_OR_RAISE(const BufferPtr bytes, arrow::AllocateBuffer(total));
-    auto* offset = offsets->mutable_data_as<int32_t>();
-    char* text = bytes->mutable_data_as<char>();
-    int32_t used = 0;
+    ARROW_ASSIGN_OR_RAISE(const TextRoom texts, TextRoom::allocate(rows, total));
+    int32_t* offset = texts.offsets();
+    char* const first = texts.bytes();
+    char* end = first;
     for (const Field field : fields) {
-        *offset++ = used;
-        copyText(text + used, field);
-        used += static_cast<int32_t>(field.size());
+        *offset++ = static_cast<int32_t>(end - first);
+        end = copyText(end, field);
     }
-    *offset = used;
     ARROW_ASSIGN_OR_RAISE(const Validity validity, nulls == 0 ? Validity() : validityOf(fields));
-    return std::make_shared<arrow::StringArray>(rows, offsets, bytes, validity.bits,
-                                                validity.nulls);
+    return texts.finish(end, arrow::utf8(), validity.bits);
 }
 
 Result<ArrayPtr> parseTexts(Fields fields, const Type& type)

@@ -119,16 +119,20 @@ struct DateParts {
 {
     // Nearly every date has all ten characters, and is then read with no loop.
     if (text.size() == 10 || (text.size() > 10 && text[10] == ' ')) {
-        bool allDigits = true;
-        const auto pairAt = [&](size_t i) {
-            allDigits = allDigits && isDigit(text[i]) && isDigit(text[i + 1]);
-            return (text[i] - '0') * 10 + text[i + 1] - '0';
-        };
-        const int century = pairAt(0);
-        const DateParts parts{century * 100 + pairAt(2), pairAt(5), pairAt(8)};
-        if (allDigits && text[4] == '-' && text[7] == '-') {
+        constexpr uint64_t eachByte = 0x0101010101010101;
+        uint32_t year = 0;
+        uint16_t month = 0;
+        uint16_t day = 0;
+        std::memcpy(&year, text.data(), sizeof year);
+        std::memcpy(&month, text.data() + 5, sizeof month);
+        std::memcpy(&day, text.data() + 8, sizeof day);
+        const uint64_t word = (year | uint64_t{month} << 32 | uint64_t{day} << 48) ^ '0' * eachByte;
+        if ((((word + 0x76 * eachByte) | word) & 0x80 * eachByte) == 0 && text[4] == '-' &&
+            text[7] == '-') {
+            const uint64_t pairs = word * 10 + (word >> 8);
+            const auto pair = [pairs](int i) { return static_cast<int>(pairs >> 16 * i & 0xFF); };
             text.remove_prefix(10);
-            return parts;
+            return {pair(0) * 100 + pair(1), pair(2), pair(3)};
         }
     }
     return {takeNumber(text, 4, 4), take(text, '-') ? takeNumber(text, 1, 2) : -1,

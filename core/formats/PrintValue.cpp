@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <cstring>
 
 namespace bucketscope::print {
 namespace {
@@ -16,12 +18,49 @@ char* append(char* out, std::string_view text)
     return std::ranges::copy(text, out).out;
 }
 
+constexpr uint64_t zeroDigits = 0x3030303030303030;
+constexpr uint64_t wordLimit = 100'000'000;
+
+/// The eight digits of a value below `wordLimit`, the first in the lowest byte. A loop would take
+/// a branch that depends on their number, which the CPU cannot predict.
+inline uint64_t digitsOf(uint64_t value)
+{
+    const auto small = static_cast<uint32_t>(value);
+    const uint64_t fours = small / 10'000 | uint64_t{small % 10'000} << 32;
+    const uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000007F0000007F;
+    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/// Writes all eight digits, of which the first `count` are wanted.
+inline char* writeDigits(char* out, uint64_t digits, int count)
+{
+    digits += zeroDigits;
+    std::memcpy(out, &digits, sizeof digits);
+    return out + count;
+}
+
 /// Exactly `count` digits, with leading zeros.
 inline char* padded(char* out, uint64_t value, int count)
 {
-    for (int i = count; i-- > 0; value /= 10)
-        out[i] = static_cast<char>('0' + value % 10);
-    return out + count;
+    if (count > 8)
+        return writeDigits(padded(out, value / wordLimit, count - 8), digitsOf(value % wordLimit),
+                           8);
+    return writeDigits(out, digitsOf(value) >> 8 * (8 - count), count);
+}
+
+inline char* withoutLeadingZeros(char* out, uint64_t value)
+{
+    const uint64_t digits = digitsOf(value);
+    const int zeros = std::countr_zero(digits | uint64_t{1} << 56) / 8;
+    return writeDigits(out, digits >> 8 * zeros, 8 - zeros);
+}
+
+char* natural(char* out, uint64_t value)
+{
+    return value < wordLimit ? withoutLeadingZeros(out, value)
+                             : padded(natural(out, value / wordLimit), value % wordLimit, 8);
 }
 
 template <typename T>
@@ -45,10 +84,10 @@ char* withFewPlaces(char* out, double size)
     const auto scaled = static_cast<int64_t>(size * unit * 2 + 1) / 2;
     if (static_cast<double>(scaled) / unit != size)
         return nullptr;
-    out = padded(append(integer(out, scaled / unit), "."), scaled % unit, 4);
-    while (out[-1] == '0' && out[-2] != '.')
-        --out;
-    return out;
+    out = withoutLeadingZeros(out, scaled / unit);
+    *out++ = '.';
+    const uint64_t places = digitsOf(scaled % unit * unit);
+    return writeDigits(out, places, 8 - std::countl_zero(places | 1) / 8);
 }
 
 template <typename T>
@@ -73,7 +112,9 @@ char* floating(char* out, T value)
 
 char* integer(char* out, int64_t value)
 {
-    return std::to_chars(out, out + maxBytes, value).ptr;
+    *out = '-';
+    const auto bits = static_cast<uint64_t>(value);
+    return natural(out + (value < 0 ? 1 : 0), value < 0 ? -bits : bits);
 }
 
 char* boolean(char* out, bool value)
@@ -114,11 +155,16 @@ char* date(char* out, int32_t days)
     const int year = static_cast<int>(civil.year());
     if (year < 0)
         *out++ = '-';
-    out = std::abs(year) > 9999 ? integer(out, std::abs(year)) : padded(out, std::abs(year), 4);
+    if (std::abs(year) > 9999)
+        out = integer(out, std::abs(year) / 10'000);
+    const uint64_t digits =
+        digitsOf(std::abs(year) % 10'000 * 10'000 + static_cast<unsigned>(civil.month()) * 100 +
+                 static_cast<unsigned>(civil.day()));
+    out = writeDigits(out, digits, 4);
     *out++ = '-';
-    out = padded(out, static_cast<unsigned>(civil.month()), 2);
+    out = writeDigits(out, digits >> 32, 2);
     *out++ = '-';
-    return padded(out, static_cast<unsigned>(civil.day()), 2);
+    return writeDigits(out, digits >> 48, 2);
 }
 
 char* timestamp(char* out, int64_t micros)

@@ -21,13 +21,6 @@ Result<std::shared_ptr<arrow::Buffer>> validityOf(const arrow::Array& values)
                                        values.offset(), values.length());
 }
 
-Status checkTextBytes(int64_t bytes)
-{
-    if (bytes > std::numeric_limits<int32_t>::max())
-        return fail("One batch of a column holds over 2 GB of text. Use shorter values");
-    return Status::OK();
-}
-
 Result<ArrayPtr> mapTexts(const ArrayPtr& texts,
                           const std::function<std::string(std::string_view)>& change)
 {
@@ -52,12 +45,16 @@ Result<ArrayPtr> fitTexts(const ArrayPtr& texts, const Type& type)
                       });
 }
 
-bool holdsAny(const ArrayPtr& texts, std::string_view bytes)
+std::string_view allBytes(const ArrayPtr& texts)
 {
     const arrow::BinaryArray& values = asTexts(texts);
-    if (values.total_values_length() == 0)
-        return false;
-    const std::string_view all(values.GetView(0).data(), values.total_values_length());
+    const auto bytes = static_cast<size_t>(values.total_values_length());
+    return bytes == 0 ? "" : std::string_view(values.GetView(0).data(), bytes);
+}
+
+bool holdsAny(const ArrayPtr& texts, std::string_view bytes)
+{
+    const std::string_view all = allBytes(texts);
     return std::ranges::any_of(bytes,
                                [all](char c) { return all.find(c) != std::string_view::npos; });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/Batch.h"
+#include "core/base/Gather.h"
 #include "core/table/Type.h"
 
 #include <arrow/array/array_binary.h>
@@ -10,9 +10,6 @@ namespace bucketscope {
 
 /// The validity bits of `values`, from bit 0. Null when no value is NULL.
 Result<std::shared_ptr<arrow::Buffer>> validityOf(const arrow::Array& values);
-
-/// Refuses more text than one array can hold.
-Status checkTextBytes(int64_t bytes);
 
 /// A utf8 array that is NULL where `like` is. For each other row, `write(row, bytes)` appends the
 /// text and returns a Status.
@@ -50,6 +47,9 @@ inline const arrow::BinaryArray& asTexts(const ArrayPtr& texts)
 {
     return static_cast<const arrow::BinaryArray&>(*texts);
 }
+
+/// The values of a utf8 array, end to end.
+std::string_view allBytes(const ArrayPtr& texts);
 
 /// A quick look at a whole utf8 array. False means that no value has any of `bytes`.
 bool holdsAny(const ArrayPtr& texts, std::string_view bytes);

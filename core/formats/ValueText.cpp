@@ -13,13 +13,19 @@ namespace {
 template <typename PrintRow>
 Result<ArrayPtr> printRows(const ArrayPtr& values, PrintRow printRow)
 {
-    return buildTexts(*values, values->length() * 12 + print::maxBytes,
-                      [&](int64_t row, arrow::BufferBuilder& bytes) {
-                          ARROW_RETURN_NOT_OK(bytes.Reserve(print::maxBytes));
-                          char* out = bytes.mutable_data_as<char>() + bytes.length();
-                          bytes.UnsafeAdvance(printRow(out, row) - out);
-                          return Status::OK();
-                      });
+    const int64_t rows = values->length();
+    ARROW_ASSIGN_OR_RAISE(const TextRoom texts, TextRoom::allocate(rows, rows * print::maxBytes));
+    ARROW_ASSIGN_OR_RAISE(auto validity, validityOf(*values));
+    const uint8_t* present = validity ? validity->data() : nullptr;
+    int32_t* offsets = texts.offsets();
+    char* const first = texts.bytes();
+    char* end = first;
+    for (int64_t row = 0; row < rows; ++row) {
+        offsets[row] = static_cast<int32_t>(end - first);
+        if (!present || arrow::bit_util::GetBit(present, row))
+            end = printRow(end, row);
+    }
+    return texts.finish(end, arrow::utf8(), std::move(validity));
 }
 
 template <typename T, typename Printer>

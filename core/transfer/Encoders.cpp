@@ -1,6 +1,8 @@
 #include "core/transfer/Encoders.h"
 
+#include "core/base/Columns.h"
 #include "core/base/Text.h"
+#include "core/formats/JoinLines.h"
 #include "core/formats/PrintValue.h"
 #include "core/formats/TextColumn.h"
 #include "core/formats/ValueText.h"
@@ -13,69 +15,24 @@
 namespace bucketscope::transfer {
 namespace {
 
-/// What stands around the cells of a line.
-struct LineShape {
-    std::vector<std::string> beforeCells;
-    std::string null;
-    std::string end;
-};
-
-LineShape separated(size_t columns, char separator, std::string null, std::string end)
+Result<Encoded> printLines(const Batch& batch, const Schema& schema, const LineShape& shape,
+                           const PartPrinter& printColumn)
 {
-    LineShape shape{std::vector(columns, std::string(1, separator)), std::move(null),
-                    std::move(end)};
-    if (columns > 0)
-        shape.beforeCells[0].clear();
-    return shape;
-}
-
-/// The buffers of a utf8 array, at hand for a loop that visits every column for every row.
-struct Cells {
-    const uint8_t* validity;
-    int64_t firstBit;
-    const int32_t* offsets;
-    const char* bytes;
-
-    explicit Cells(const ArrayPtr& texts)
-        : validity(texts->null_count() > 0 ? texts->null_bitmap_data() : nullptr),
-          firstBit(texts->offset()), offsets(asTexts(texts).raw_value_offsets()),
-          bytes(reinterpret_cast<const char*>(asTexts(texts).raw_data()))
-    {
-    }
-
-    bool isNull(int64_t row) const
-    {
-        return validity && !arrow::bit_util::GetBit(validity, firstBit + row);
-    }
-    std::string_view at(int64_t row) const
-    {
-        return {bytes + offsets[row], bytes + offsets[row + 1]};
-    }
-};
-
-Result<Encoded> joinLines(const Batch& batch, const Schema& schema, const LineShape& shape,
-                          const PartPrinter& printColumn)
-{
-    const int64_t rows = batch->num_rows();
-    std::vector<ArrayPtr> columns(schema.size());
-    size_t bytes = rows * shape.end.size();
-    for (size_t i = 0; i < schema.size(); ++i) {
-        ARROW_ASSIGN_OR_RAISE(columns[i], printColumn(batch->column(i), schema[i].type));
-        bytes += asTexts(columns[i]).total_values_length() + rows * shape.beforeCells[i].size() +
-                 columns[i]->null_count() * shape.null.size();
-    }
-    Encoded lines{std::string(bytes, '\0')};
-    std::vector<Cells> cells(columns.begin(), columns.end());
-    char* out = lines.text.data();
-    for (int64_t row = 0; row < rows; ++row) {
-        for (size_t i = 0; i < cells.size(); ++i) {
-            out = copyText(out, shape.beforeCells[i]);
-            out = copyText(out, cells[i].isNull(row) ? shape.null : cells[i].at(row));
+    // So that the cells of a slice are still in the CPU's cache when they are joined.
+    constexpr int64_t sliceRows = 2048;
+    Encoded all;
+    for (const Batch& slice : slicesOf(batch, sliceRows)) {
+        std::vector<ArrayPtr> cells(schema.size());
+        for (size_t i = 0; i < schema.size(); ++i) {
+            ARROW_ASSIGN_OR_RAISE(cells[i], printColumn(slice->columns()[i], schema[i].type));
         }
-        out = copyText(out, shape.end);
+        ARROW_ASSIGN_OR_RAISE(const ArrayPtr lines, joinLines(cells, slice->num_rows(), shape));
+        const std::string_view text = allBytes(lines);
+        if (all.text.empty())
+            all.text.reserve(text.size() * (batch->num_rows() / sliceRows + 1) / 8 * 9);
+        all.text += text;
     }
-    lines.text.resize(out - lines.text.data());
-    return lines;
+    return all;
 }
 
 /// As formatValues(), but binary is in base64, so that the output stays UTF-8.
@@ -144,7 +101,7 @@ Encoder cellEncoder(const Schema& schema, const LineShape& shape, CellRule rule)
                 texts, [&](std::string_view text) { return rule.changes(text); },
                 [&](std::string_view text) { return rule.apply(text, neutralized); });
         };
-        ARROW_ASSIGN_OR_RAISE(Encoded lines, joinLines(batch, schema, shape, printColumn));
+        ARROW_ASSIGN_OR_RAISE(Encoded lines, printLines(batch, schema, shape, printColumn));
         lines.neutralized = neutralized;
         return lines;
     };
@@ -201,9 +158,8 @@ Result<ArrayPtr> formatAsJson(const ArrayPtr& values, const Type& type)
 
 Encoder tsvEncoder(const Schema& schema)
 {
-    return [schema, shape = separated(schema.size(), '\t', "NULL", "\n")](const Batch& batch) {
-        return joinLines(batch, schema, shape, formatValues);
-    };
+    return [schema, shape = LineShape::separated(schema.size(), '\t', "NULL", "\n")](
+               const Batch& batch) { return printLines(batch, schema, shape, formatValues); };
 }
 
 Encoder jsonlEncoder(const Schema& schema)
@@ -213,13 +169,13 @@ Encoder jsonlEncoder(const Schema& schema)
         shape.beforeCells.push_back((shape.beforeCells.empty() ? "{" : ",") + jsonString(name) +
                                     ":");
     return [schema, shape](const Batch& batch) {
-        return joinLines(batch, schema, shape, formatAsJson);
+        return printLines(batch, schema, shape, formatAsJson);
     };
 }
 
 Encoder csvEncoder(const Schema& schema, const ExportOptions& options)
 {
-    return cellEncoder(schema, separated(schema.size(), options.separator, "", "\r\n"),
+    return cellEncoder(schema, LineShape::separated(schema.size(), options.separator, "", "\r\n"),
                        {options.exact ? always : needsQuotes, options.exact});
 }
 
@@ -238,7 +194,7 @@ Encoded csvHead(const Schema& schema, const ExportOptions& options)
 
 Encoder clipboardEncoder(const Schema& schema, const ExportOptions& options)
 {
-    return cellEncoder(schema, separated(schema.size(), '\t', "", "\n"),
+    return cellEncoder(schema, LineShape::separated(schema.size(), '\t', "", "\n"),
                        {needsQuotesToPaste, options.exact});
 }
 

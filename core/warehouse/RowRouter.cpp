@@ -19,6 +19,12 @@ RowRouter::RowRouter(std::shared_ptr<const TableDefinition> table, WriteOptions 
         m_partitions[partitionPath(m_table->partitionColumns, m_options.staticPartition)] = 0;
 }
 
+bool RowRouter::hasLines(const Batch& rows) const
+{
+    return std::cmp_greater(rows->num_columns() + m_options.staticPartition.size(),
+                            m_table->columns.size() + m_table->partitionColumns.size());
+}
+
 Result<Batch> RowRouter::route(const Batch& rows)
 {
     const auto dataColumns = static_cast<int>(m_table->columns.size());
@@ -34,8 +40,9 @@ Result<Batch> RowRouter::route(const Batch& rows)
         orderByDigit(order, buckets, m_table->bucketCount);
         labels.assign(buckets.begin(), buckets.end());
     }
-    if (rows->num_columns() > dataColumns) {
-        const Batch values = columnsOf(rows, dataColumns, rows->num_columns());
+    const int valueColumns = rows->num_columns() - (hasLines(rows) ? 1 : 0);
+    if (valueColumns > dataColumns) {
+        const Batch values = columnsOf(rows, dataColumns, valueColumns);
         std::vector<int32_t> firstRows;
         const std::vector<uint32_t> distinct = KeyTable().insert(values, firstRows);
         ARROW_ASSIGN_OR_RAISE(const Batch firsts, takeRows(values, toArray(std::move(firstRows))));
@@ -54,7 +61,9 @@ Result<Batch> RowRouter::route(const Batch& rows)
         }
         orderByDigit(order, digits, digitOfNumber.size());
     }
-    return labelRows(columnsOf(rows, 0, dataColumns), std::move(order), std::move(labels));
+    const Batch stored = hasLines(rows) ? columnsOf(rows, valueColumns, valueColumns + 1)
+                                        : columnsOf(rows, 0, dataColumns);
+    return labelRows(stored, std::move(order), std::move(labels));
 }
 
 Result<std::vector<int>> RowRouter::numberPartitions(const Batch& distinctValues)

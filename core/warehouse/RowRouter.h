@@ -12,6 +12,9 @@ public:
     /// The data columns, labelled for RowBins with label() of their partition and bucket.
     Result<Batch> route(const Batch& rows);
 
+    /// Whether each row is followed by its line of text, which route() then gives in its place.
+    bool hasLines(const Batch& rows) const;
+
     int filesPerPartition() const { return std::max(m_table->bucketCount, 1); }
     int64_t label(int partition, int bucket) const
     {

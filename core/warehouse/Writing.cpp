@@ -1,11 +1,15 @@
 #include "core/warehouse/Writing.h"
 
+#include "core/base/Columns.h"
+#include "core/base/EarlySync.h"
 #include "core/base/Parallel.h"
 #include "core/base/RowBins.h"
 #include "core/base/Sorting.h"
 #include "core/base/Text.h"
 #include "core/formats/FileWriter.h"
+#include "core/formats/text/LineFormat.h"
 #include "core/table/FileName.h"
+#include "core/table/StatedColumns.h"
 #include "core/warehouse/RowRouter.h"
 #include "core/warehouse/Transaction.h"
 
@@ -27,7 +31,8 @@ public:
     TableWriter(Transaction& transaction, const WriteOptions& options, const Job& job)
         : m_transaction(transaction), m_table(*transaction.table().definition), m_options(options),
           m_job(job), m_router(transaction.table().definition, options),
-          m_bins(transaction.storage(), job.memory->limit() / 16)
+          m_bins(transaction.storage(), job.memory->limit() / 16),
+          m_earlySync(*transaction.storage())
     {
         for (const auto& [name, descending] : m_table.sortColumns)
             m_sortKeys.push_back({*findColumn(m_table.columns, name), descending, !descending});
@@ -35,8 +40,11 @@ public:
 
     Result<WriteSummary> write(Pieces rows)
     {
+        if (!isColumnar(m_table.format) && m_sortKeys.empty()) {
+            ARROW_ASSIGN_OR_RAISE(m_lineFormat, LineFormat::of(m_table));
+        }
         for (BatchStream& piece : rows)
-            piece = mapped(std::move(piece), [this](const Batch& b) { return m_router.route(b); });
+            piece = routed(std::move(piece));
         ARROW_RETURN_NOT_OK(forEachBatch(inOrder(std::move(rows), m_job), [this](const Batch& b) {
             m_bins.add(b);
             return m_bins.heldBytes() < flushBytes() ? Status::OK() : flush();
@@ -60,6 +68,32 @@ private:
         std::optional<size_t> bin;
         Output output;
     };
+
+    BatchStream routed(BatchStream rows)
+    {
+        // A line is one value to move about, where its row is many.
+        if (m_lineFormat) {
+            rows = expanded(std::move(rows), [this](const Batch& batch) {
+                return m_router.hasLines(batch)
+                           ? streamOf({batch})
+                           : mapped(streamOf(slicesOf(batch, LineFormat::sliceRows)),
+                                    [this](const Batch& slice) { return withLines(slice); });
+            });
+        }
+        // Each file should get a good run of rows from every batch.
+        constexpr int64_t run = 64;
+        const bool isDynamic = m_options.staticPartition.size() < m_table.partitionColumns.size();
+        rows =
+            enlarged(std::move(rows), isDynamic ? batchRows : run * m_router.filesPerPartition());
+        return mapped(std::move(rows), [this](const Batch& b) { return m_router.route(b); });
+    }
+
+    Result<Batch> withLines(const Batch& rows) const
+    {
+        std::vector<ArrayPtr> columns = rows->columns();
+        ARROW_ASSIGN_OR_RAISE(columns.emplace_back(), m_lineFormat->encode(rows));
+        return makeBatch(std::move(columns), rows->num_rows());
+    }
 
     /// With few files, small steps let reading go on beside the writing.
     int64_t flushBytes() const
@@ -88,22 +122,27 @@ private:
     {
         if (!output.writer) {
             output.staged = m_transaction.newStagedPath();
-            ARROW_ASSIGN_OR_RAISE(
-                output.writer, FileWriter::open(*m_transaction.storage(), output.staged, m_table));
+            const auto input = m_lineFormat ? FileWriter::Input::Lines : FileWriter::Input::Columns;
+            ARROW_ASSIGN_OR_RAISE(output.writer, FileWriter::open(*m_transaction.storage(),
+                                                                  output.staged, m_table, input));
         }
-        const int64_t groupBytes = std::min(16 * megabyte, m_job.memory->limit() / 8);
+        // Text has no row groups, so its rows go out while they are still in the CPU's cache.
+        const int64_t groupBytes =
+            isColumnar(m_table.format) ? std::min(16 * megabyte, m_job.memory->limit() / 8) : 0;
         std::vector<Batch> group;
         int64_t bytes = 0;
+        const auto writeGroup = [&] {
+            ARROW_RETURN_NOT_OK(output.writer->write(std::exchange(group, {})));
+            m_earlySync.noteWritten(output.staged, std::exchange(bytes, 0));
+            return m_job.check();
+        };
         ARROW_RETURN_NOT_OK(forEachBatch(rows, [&](const Batch& batch) {
             group.push_back(batch);
             output.rows += batch->num_rows();
             bytes += bytesOf(batch);
-            if (bytes < groupBytes)
-                return m_job.check();
-            bytes = 0;
-            return output.writer->write(std::exchange(group, {}));
+            return bytes < groupBytes ? m_job.check() : writeGroup();
         }));
-        return group.empty() ? Status::OK() : output.writer->write(group);
+        return group.empty() ? Status::OK() : writeGroup();
     }
 
     /// The lowest copy number at which no bucket's name is taken, so that a write's files match.
@@ -164,6 +203,7 @@ private:
         m_job.progress->begin("Writing files", 2 * std::ssize(targets));
         ARROW_RETURN_NOT_OK(
             parallelFor(targets.size(), m_job, [&](size_t i) { return complete(targets[i]); }));
+        ARROW_RETURN_NOT_OK(m_earlySync.finish());
         // A sync only waits, and those that wait together share a trip to the disk.
         Job waiting = m_job;
         waiting.threads = 16;
@@ -186,8 +226,10 @@ private:
     const Job& m_job;
     RowRouter m_router;
     RowBins m_bins;
+    EarlySync m_earlySync;
     SortKeys m_sortKeys;
-    std::map<size_t, Output> m_open; ///< By bin.
+    std::optional<LineFormat> m_lineFormat; ///< Set when the bins hold lines.
+    std::map<size_t, Output> m_open;        ///< By bin.
 };
 
 } // namespace

@@ -24,7 +24,8 @@ struct WriteSummary {
 };
 
 /// Gives the rows to write, once the table is locked against other writers: its data columns,
-/// then the partition columns that are not static, each of exactly the table's type.
+/// then the partition columns that are not static, each of exactly the table's type. For
+/// unsorted text each row's line may follow, and then only key and partition columns need values.
 using RowSource = std::function<Result<Pieces>(const TableSnapshot&)>;
 
 // These are all or nothing, use the job's threads and keep to its memory budget.

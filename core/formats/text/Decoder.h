@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/formats/ParseFields.h"
-#include "core/formats/text/Dialect.h"
+#include "core/formats/text/LineFormat.h"
+
+#include <map>
 
 namespace bucketscope {
 
@@ -16,9 +18,17 @@ public:
     virtual Result<ArrayPtr> column(int position, int64_t firstRow, int64_t rows) = 0;
 };
 
+class LineDecoder : public Decoder {
+public:
+    /// The same rows as lines of another table, for which mayCopyLines() holds. `known` has the
+    /// columns that were decoded already, by position, so that no lost value is counted twice.
+    virtual Result<ArrayPtr> lines(const LineFormat& target, int64_t firstRow, int64_t rows,
+                                   const std::map<int, ArrayPtr>& known) = 0;
+};
+
 /// The arguments must outlive the decoder.
-std::unique_ptr<Decoder> makeHiveDecoder(const Dialect& dialect, const Schema& columns,
-                                         Tally& tally);
+std::unique_ptr<LineDecoder> makeHiveDecoder(const Dialect& dialect, const Schema& columns,
+                                             Tally& tally);
 std::unique_ptr<Decoder> makeCsvDecoder(const Dialect& dialect, const Schema& columns,
                                         Tally& tally);
 

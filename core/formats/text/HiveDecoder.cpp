@@ -1,10 +1,12 @@
+#include "core/base/Columns.h"
 #include "core/formats/TextColumn.h"
 #include "core/formats/ValueText.h"
 #include "core/formats/text/Decoder.h"
-#include "core/formats/text/Scan.h"
+#include "core/formats/text/LineCopy.h"
 
 #include <arrow/array/array_nested.h>
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace bucketscope {
@@ -12,7 +14,7 @@ namespace {
 
 using Fields = std::vector<Field>;
 
-class HiveDecoder : public Decoder {
+class HiveDecoder : public LineDecoder {
 public:
     HiveDecoder(const Dialect& dialect, const Schema& columns, Tally& tally)
         : m_dialect(dialect), m_columns(columns), m_tally(tally)
@@ -21,7 +23,7 @@ public:
 
     Result<int64_t> split(std::string_view lines) override
     {
-        m_text = lines.data();
+        m_run = lines;
         if (const int64_t room = std::ssize(lines) + scan::padding; room > m_room) {
             m_room = room + room / 16;
             ARROW_ASSIGN_OR_RAISE(m_marks, arrow::AllocateBuffer(m_room * sizeof(int32_t)));
@@ -34,12 +36,41 @@ public:
 
     Result<ArrayPtr> column(int position, int64_t firstRow, int64_t rows) override
     {
+        return columnOf(position, linesAt(firstRow, rows));
+    }
+
+    Result<ArrayPtr> lines(const LineFormat& target, int64_t firstRow, int64_t rows,
+                           const std::map<int, ArrayPtr>& known) override
+    {
+        const MarkedLines all{m_run, m_marks->data_as<int32_t>(), linesAt(firstRow, rows),
+                              m_dialect.delimiter()};
+        return copyLines(all, target, [&](const std::vector<int32_t>& some) -> Result<ArrayPtr> {
+            std::vector<scan::Line> picked(some.size());
+            std::ranges::transform(some, picked.begin(), [&](int row) { return all.lines[row]; });
+            std::vector<ArrayPtr> values;
+            for (int i = 0; i < std::ssize(target.columns); ++i) {
+                ARROW_ASSIGN_OR_RAISE(values.emplace_back(),
+                                      known.contains(i) ? takeValues(known.at(i), toArray(some))
+                                                        : columnOf(i, picked));
+            }
+            return target.encode(makeBatch(std::move(values), std::ssize(some)));
+        });
+    }
+
+private:
+    std::span<const scan::Line> linesAt(int64_t firstRow, int64_t rows) const
+    {
+        return {m_lines->data_as<scan::Line>() + firstRow, static_cast<size_t>(rows)};
+    }
+
+    Result<ArrayPtr> columnOf(int position, std::span<const scan::Line> lines)
+    {
         const auto* marks = m_marks->data_as<int32_t>();
-        const scan::Line* line = m_lines->data_as<scan::Line>() + firstRow;
+        const scan::Line* line = lines.data();
         const bool takesRest = m_dialect.lastTakesRest && position + 1 == std::ssize(m_columns);
-        const char* text = m_text;
+        const char* text = m_run.data();
         const std::string_view marker = m_dialect.nullMarker;
-        m_fields.resize(rows);
+        m_fields.resize(lines.size());
         for (Field& field : m_fields) {
             const auto [first, end] = *line++;
             const int32_t before = first + position;
@@ -51,7 +82,6 @@ public:
         return decode(m_fields, m_columns[position].type, 1);
     }
 
-private:
     /// The first byte of a field can always be read, for a separator follows even an empty one.
     static Field unlessMarker(Field field, std::string_view marker)
     {
@@ -196,7 +226,7 @@ private:
     const Dialect& m_dialect;
     const Schema& m_columns;
     Tally& m_tally;
-    const char* m_text = nullptr;
+    std::string_view m_run;
     int64_t m_room = 0;
     std::shared_ptr<arrow::Buffer> m_marks;
     std::shared_ptr<arrow::Buffer> m_lines;
@@ -205,8 +235,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Decoder> makeHiveDecoder(const Dialect& dialect, const Schema& columns,
-                                         Tally& tally)
+std::unique_ptr<LineDecoder> makeHiveDecoder(const Dialect& dialect, const Schema& columns,
+                                             Tally& tally)
 {
     return std::make_unique<HiveDecoder>(dialect, columns, tally);
 }

@@ -17,6 +17,21 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr size_t stride = 64;
 
+/// A bit for each of the 64 bytes at `at` that lies between `low` and `high`.
+HWY_INLINE uint64_t within(const char* at, uint8_t low, uint8_t high)
+{
+    const hn::CappedTag<uint8_t, stride> tag;
+    const auto* bytes = reinterpret_cast<const uint8_t*>(at);
+    uint64_t bits = 0;
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < stride; i += hn::Lanes(tag)) {
+        const auto some = hn::LoadU(tag, bytes + i);
+        const auto nearest = hn::Clamp(some, hn::Set(tag, low), hn::Set(tag, high));
+        bits |= hn::BitsFromMask(tag, hn::Eq(some, nearest)) << i;
+    }
+    return bits;
+}
+
 /// A bit for each of the 64 bytes at `at` that is `wanted`.
 HWY_INLINE uint64_t matches(const char* at, char wanted)
 {
@@ -109,6 +124,12 @@ int64_t markFieldsIn(std::string_view text, char delimiter, std::optional<char> 
     return line - lines;
 }
 
+void markNonDigitsIn(std::string_view text, uint64_t* bits)
+{
+    for (size_t at = 0; at < text.size(); at += stride)
+        *bits++ = ~within(text.data() + at, '0', '9');
+}
+
 } // namespace bucketscope::scan::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -117,6 +138,14 @@ namespace bucketscope::scan {
 
 HWY_EXPORT(countLinesIn);
 HWY_EXPORT(markFieldsIn);
+HWY_EXPORT(markNonDigitsIn);
+
+std::vector<uint64_t> markNonDigits(std::string_view text)
+{
+    std::vector<uint64_t> bits(text.size() / 64 + 2);
+    HWY_DYNAMIC_DISPATCH(markNonDigitsIn)(text, bits.data());
+    return bits;
+}
 
 int64_t countLines(std::string_view text)
 {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 /// The passes that touch every byte of a text file, in the widest vectors that the CPU has. Their
 /// text ends with a line end (LF, CRLF or CR), and `padding` readable bytes follow it.
@@ -23,5 +24,8 @@ struct Line {
 /// -1. Returns the number of `lines`. Both need room for `text.size() + padding` items.
 int64_t markFields(std::string_view text, char delimiter, std::optional<char> escape,
                    int32_t* marks, Line* lines);
+
+/// A bit for each byte that is not a digit, and a word to spare.
+std::vector<uint64_t> markNonDigits(std::string_view text);
 
 } // namespace bucketscope::scan

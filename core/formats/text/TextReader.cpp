@@ -19,15 +19,18 @@ constexpr int64_t runBytes = 512 << 10;
 class TextStream {
 public:
     TextStream(LineReader lines, Dialect dialect, std::shared_ptr<const TableDefinition> table,
-               std::vector<int> columns, std::shared_ptr<Tally> tally)
+               std::vector<int> columns, std::optional<LineFormat> target,
+               std::shared_ptr<Tally> tally)
         : m_lines(std::move(lines)), m_dialect(std::move(dialect)), m_table(std::move(table)),
-          m_columns(std::move(columns)), m_tally(std::move(tally))
+          m_columns(std::move(columns)), m_target(std::move(target)), m_tally(std::move(tally))
     {
         // Spark's CSV leaves out blank lines, so its rows cannot simply be counted.
-        if (m_columns.empty() && m_dialect.format != FileFormat::Csv)
+        if (m_columns.empty() && !m_target && m_dialect.format != FileFormat::Csv)
             return;
-        const auto make = m_dialect.format == FileFormat::Text ? makeHiveDecoder : makeCsvDecoder;
-        m_decoder = make(m_dialect, m_table->columns, *m_tally);
+        if (m_dialect.format == FileFormat::Text)
+            m_decoder = makeHiveDecoder(m_dialect, m_table->columns, *m_tally);
+        else
+            m_decoder = makeCsvDecoder(m_dialect, m_table->columns, *m_tally);
     }
 
     Result<Batch> next()
@@ -42,11 +45,19 @@ public:
         }
         // Short lines of a wide table grow into many NULLs.
         constexpr int64_t mostCells = 4 << 20;
-        const int64_t rows =
-            std::min({m_rows - m_given, batchRows, mostCells / (std::ssize(m_columns) + 1)});
+        const int64_t width = m_target ? std::ssize(m_target->columns) : std::ssize(m_columns);
+        const int64_t rows = std::min({m_rows - m_given, batchRows, mostCells / (width + 1)});
         std::vector<ArrayPtr> arrays;
         for (const int column : m_columns) {
             ARROW_ASSIGN_OR_RAISE(arrays.emplace_back(), m_decoder->column(column, m_given, rows));
+        }
+        if (m_target) {
+            std::map<int, ArrayPtr> known;
+            for (size_t i = 0; i < m_columns.size(); ++i)
+                known[m_columns[i]] = arrays[i];
+            ARROW_ASSIGN_OR_RAISE(
+                arrays.emplace_back(),
+                dynamic_cast<LineDecoder&>(*m_decoder).lines(*m_target, m_given, rows, known));
         }
         m_given += rows;
         return makeBatch(std::move(arrays), rows);
@@ -57,6 +68,7 @@ private:
     Dialect m_dialect;
     std::shared_ptr<const TableDefinition> m_table;
     std::vector<int> m_columns;
+    std::optional<LineFormat> m_target;
     std::shared_ptr<Tally> m_tally;
     std::unique_ptr<Decoder> m_decoder;
     int64_t m_rows = 0;
@@ -86,13 +98,13 @@ public:
     BatchStream read(const Block& block, const std::vector<int>& columns,
                      const Job& job) const override
     {
-        return deferred([self = shared_from_this(), block, columns, job]() -> Result<BatchStream> {
-            ARROW_ASSIGN_OR_RAISE(LineReader lines, self->linesOf(block));
-            job.tally->bytesRead += block.bytes;
-            const auto stream = std::make_shared<TextStream>(
-                std::move(lines), self->m_dialect, self->m_file.table, columns, job.tally);
-            return BatchStream([stream] { return stream->next(); });
-        });
+        return streamBlock(block, columns, std::nullopt, job);
+    }
+
+    BatchStream readLines(const Block& block, const std::vector<int>& columns,
+                          const LineFormat& target, const Job& job) const override
+    {
+        return streamBlock(block, columns, target, job);
     }
 
     Result<int64_t> countRows(const Job& job) const override
@@ -114,6 +126,18 @@ private:
         int64_t begin = 0;
         int64_t end = 0;
     };
+
+    BatchStream streamBlock(const Block& block, const std::vector<int>& columns,
+                            const std::optional<LineFormat>& target, const Job& job) const
+    {
+        return deferred([=, self = shared_from_this()]() -> Result<BatchStream> {
+            ARROW_ASSIGN_OR_RAISE(LineReader lines, self->linesOf(block));
+            job.tally->bytesRead += block.bytes;
+            const auto stream = std::make_shared<TextStream>(
+                std::move(lines), self->m_dialect, self->m_file.table, columns, target, job.tally);
+            return BatchStream([stream] { return stream->next(); });
+        });
+    }
 
     Result<LineReader> linesOf(const Block& block) const
     {

@@ -5,6 +5,7 @@
 #include "core/base/Parallel.h"
 #include "core/base/RowBins.h"
 #include "core/base/Sorting.h"
+#include "core/query/execute/Cutoff.h"
 #include "core/query/plan/Rewriting.h"
 
 #include <arrow/array/array_base.h>
@@ -60,8 +61,10 @@ Result<Pieces> execute(const Node&, const ValuesStep& values, const QueryContext
 Result<Pieces> execute(const Node& node, const FilterStep& filter, const QueryContext& context)
 {
     const Node& input = node.inputs[0];
-    ARROW_ASSIGN_OR_RAISE(Pieces pieces, bucketscope::execute(input, context));
     ARROW_ASSIGN_OR_RAISE(const ExpressionPtr condition, connect("and", filter.conditions));
+    if (auto sieved = executeSieved(node, condition, context))
+        return std::move(*sieved);
+    ARROW_ASSIGN_OR_RAISE(Pieces pieces, bucketscope::execute(input, context));
     return mapRows(
         std::move(pieces),
         [test = positioned(condition, input.columns), tally = context.job.tally,
@@ -80,7 +83,7 @@ Result<Pieces> execute(const Node& node, const ProjectStep& project, const Query
 
 Result<Pieces> execute(const Node& node, const SortStep& sort, const QueryContext& context)
 {
-    const Node& input = node.inputs[0];
+    Node input = node.inputs[0];
     const Job& job = context.job;
     SortOptions options{
         {}, job.memory->limit() / 2, context.settings.shortcuts ? sort.limit : INT64_MAX};
@@ -88,6 +91,8 @@ Result<Pieces> execute(const Node& node, const SortStep& sort, const QueryContex
         options.keys.push_back(
             {static_cast<int>(*positionOf(value, input.columns)), descending, nullsFirst});
     }
+    if (options.limit <= batchRows)
+        options.onCutoff = addCutoff(input, sort.keys[0]);
     ARROW_ASSIGN_OR_RAISE(Pieces pieces, bucketscope::execute(input, context));
     return computed(node.columns,
                     {sortRows(inOrder(std::move(pieces), job), options, context.storage, job)},

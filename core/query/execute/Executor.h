@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formats/FileReader.h"
 #include "core/query/QueryContext.h"
 #include "core/query/plan/Node.h"
 
@@ -16,6 +17,22 @@ Result<Pieces> execute(const Node& node, const AggregateStep& groups, const Quer
 Result<Pieces> execute(const Node& node, const JoinStep& join, const QueryContext& context);
 Result<Pieces> execute(const Node& node, const ExplodeStep& explode, const QueryContext& context);
 Result<Pieces> execute(const Node& node, const WindowStep& window, const QueryContext& context);
+
+/// As execute(), for the writer of `target`. Where text can be copied, the batches end with each
+/// row's line, and hold only the values that the writer needs beside it.
+Result<Pieces> executeForWrite(const Node& root, const TableDefinition& target,
+                               const QueryContext& context);
+/// A filter straight above a scan, whose other columns are decoded only for the rows that pass.
+/// Nothing where that does not apply.
+std::optional<Result<Pieces>> executeSieved(const Node& filter, const ExpressionPtr& condition,
+                                            const QueryContext& context);
+
+/// Reads some data columns of a block, perhaps with others in front, and adds to rowsRead.
+using ReadBlock = std::function<BatchStream(const FileReader&, const Block&,
+                                            const std::vector<int>& columns, const Job&)>;
+/// The planned files of a scan, through `read`. `columns` are in the table's order.
+Result<Pieces> scanWith(const ReadBlock& read, const Expressions& columns, const ScanStep& scan,
+                        const QueryContext& context);
 
 /// Runs `input`, and gives `values` for each of its rows.
 Result<Pieces> compute(const Expressions& values, const Node& input, const QueryContext& context);

@@ -7,7 +7,9 @@
 #include <arrow/array/util.h>
 #include <arrow/record_batch.h>
 
+#include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace bucketscope {
 namespace {
@@ -31,7 +33,7 @@ Result<Batch> takeColumns(const Batch& batch, const std::vector<JoinRules::Pick>
     }
     Batch picked = makeBatch(std::move(columns), batch->num_rows());
     if (picked->num_columns() == 0 ||
-        (std::ssize(rows) == batch->num_rows() && rows == rowNumbers(batch->num_rows())))
+        std::ranges::equal(rows, std::views::iota(0, static_cast<int32_t>(batch->num_rows()))))
         return picked;
     ARROW_ASSIGN_OR_RAISE(const ArrayPtr indices, toIndices(std::move(rows)));
     return takeRows(picked, indices);
@@ -86,8 +88,27 @@ private:
         std::vector<int32_t> held;
     };
 
+    /// When no key is held twice, a key's number is that of its row.
+    Pairs uniquePairs()
+    {
+        Pairs pairs{std::vector<int32_t>(m_keys.size()), std::vector<int32_t>(m_keys.size())};
+        size_t count = 0;
+        const auto rows = static_cast<int32_t>(m_keys.size());
+        for (int32_t row = 0; row < rows; ++row) {
+            pairs.streamed[count] = row;
+            pairs.held[count] = static_cast<int32_t>(m_keys[row]);
+            count += m_keys[row] != KeyTable::absent ? 1 : 0;
+        }
+        m_row = rows;
+        pairs.streamed.resize(count);
+        pairs.held.resize(count);
+        return pairs;
+    }
+
     Pairs nextPairs()
     {
+        if (m_table.m_keys.size() == m_table.m_rowsByKey.size())
+            return uniquePairs();
         const bool firstWillDo = m_rules.isSemi && !m_rules.condition;
         const size_t capacity = std::clamp<size_t>(2 * m_keys.size(), 4096, batchRows);
         Pairs pairs{std::vector<int32_t>(capacity), std::vector<int32_t>(capacity)};

@@ -29,6 +29,7 @@ struct Part {
 /// What all pieces of a scan share.
 struct Source {
     OpenTable table;
+    ReadBlock read;
     std::vector<int> dataColumns;
     std::vector<int> partitionColumns;
     bool withFileName = false;
@@ -44,6 +45,17 @@ struct Source {
 };
 using SourcePtr = std::shared_ptr<const Source>;
 
+/// The rows that are cut off do not count as read.
+BatchStream cutAfter(BatchStream rows, int64_t count, const Job& job)
+{
+    rows = mapped(std::move(rows), [left = count, tally = job.tally](const Batch& batch) mutable {
+        left -= batch->num_rows();
+        tally->rowsRead += std::min<int64_t>(left, 0);
+        return batch;
+    });
+    return limited(std::move(rows), count);
+}
+
 Result<BatchStream> readPart(const Source& source, const Part& part)
 {
     if (part.isCounted)
@@ -53,13 +65,10 @@ Result<BatchStream> readPart(const Source& source, const Part& part)
     ARROW_ASSIGN_OR_RAISE(const auto reader, source.open(part.file));
     Pieces blocks;
     for (const Block& block : part.blocks.empty() ? reader->blocks(pieceBytes) : part.blocks)
-        blocks.push_back(reader->read(block, source.dataColumns, source.job));
+        blocks.push_back(source.read(*reader, block, source.dataColumns, source.job));
     if (part.lastBlockRows)
-        blocks.back() = limited(std::move(blocks.back()), *part.lastBlockRows);
-    return mapped(chained(std::move(blocks)), [tally = source.job.tally](const Batch& batch) {
-        tally->rowsRead += batch->num_rows();
-        return batch;
-    });
+        blocks.back() = cutAfter(std::move(blocks.back()), *part.lastBlockRows, source.job);
+    return chained(std::move(blocks));
 }
 
 /// The columns that are the same all through a file, `rows` long.
@@ -185,7 +194,7 @@ Pieces splitPieces(const SourcePtr& source, const ScanPlan& plan)
     return pieces;
 }
 
-Pieces bucketPieces(const SourcePtr& source, const Node& node, const ScanStep& scan)
+Pieces bucketPieces(const SourcePtr& source, const Expressions& columns, const ScanStep& scan)
 {
     const TableSnapshot& table = *scan.plan.table;
     std::vector<Pieces> groups(scan.bucketGroups);
@@ -198,8 +207,7 @@ Pieces bucketPieces(const SourcePtr& source, const Node& node, const ScanStep& s
         const auto& [name, descending] = table.definition->sortColumns[0];
         const ExpressionPtr& column =
             scan.tableColumns[*findColumn(table.definition->columns, name)];
-        order.push_back(
-            {static_cast<int>(*positionOf(column, node.columns)), descending, !descending});
+        order.push_back({static_cast<int>(*positionOf(column, columns)), descending, !descending});
     }
     Pieces pieces;
     for (Pieces& group : groups)
@@ -212,12 +220,26 @@ Pieces bucketPieces(const SourcePtr& source, const Node& node, const ScanStep& s
 
 Result<Pieces> execute(const Node& node, const ScanStep& scan, const QueryContext& context)
 {
+    const ReadBlock read = [](const FileReader& file, const Block& block,
+                              const std::vector<int>& columns, const Job& job) {
+        return mapped(file.read(block, columns, job), [tally = job.tally](const Batch& batch) {
+            tally->rowsRead += batch->num_rows();
+            return batch;
+        });
+    };
+    return scanWith(read, node.columns, scan, context);
+}
+
+Result<Pieces> scanWith(const ReadBlock& read, const Expressions& columns, const ScanStep& scan,
+                        const QueryContext& context)
+{
     const auto source = std::make_shared<Source>(Source{.table = scan.table,
+                                                        .read = read,
                                                         .storage = context.storage,
                                                         .job = context.job,
                                                         .filesOpened = context.filesOpened});
     const auto dataColumns = std::ssize(scan.plan.table->definition->columns);
-    for (const ExpressionPtr& column : node.columns) {
+    for (const ExpressionPtr& column : columns) {
         const auto index = static_cast<int>(*positionOf(column, scan.tableColumns));
         if (index < dataColumns)
             source->dataColumns.push_back(index);
@@ -228,7 +250,7 @@ Result<Pieces> execute(const Node& node, const ScanStep& scan, const QueryContex
     }
     ARROW_ASSIGN_OR_RAISE(source->partitionValues, partitionValues(*scan.plan.table));
     if (scan.bucketGroups > 0)
-        return bucketPieces(source, node, scan);
+        return bucketPieces(source, columns, scan);
     if (scan.plan.rowsPerSplit)
         return splitPieces(source, scan.plan);
     return evenPieces(source, plannedParts(scan.plan));

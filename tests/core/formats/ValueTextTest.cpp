@@ -90,6 +90,18 @@ private Q_SLOTS:
             QCOMPARE(print::text(print::float32, *parse::float32(text)), text);
     }
 
+    void printsNumbersAtEachChangeOfLength()
+    {
+        QCOMPARE(print::text(print::integer, INT64_MIN), "-9223372036854775808");
+        for (int64_t power = 1; power < INT64_MAX / 10; power *= 10) {
+            for (const int64_t value : {power - 1, power, -power})
+                QCOMPARE(print::text(print::integer, value), std::to_string(value));
+        }
+        QCOMPARE(print::text(print::decimal, 1'000'000'000'000'000'007, 18),
+                 "1.000000000000000007");
+        QCOMPARE(print::text(print::date, 2'932'897), "10000-01-01");
+    }
+
     void agreesWithQtOnRandomValues()
     {
         auto random = seeded(7);
@@ -99,6 +111,9 @@ private Q_SLOTS:
             const std::string text = print::text(print::float64, number);
             QVERIFY2(QByteArray(text).toDouble() == number && parse::float64(text) == number,
                      text.c_str());
+
+            const auto whole = static_cast<int64_t>(random()) >> i % 64;
+            QCOMPARE(print::text(print::integer, whole), std::to_string(whole));
 
             const auto seconds = static_cast<int64_t>(random() % 315'000'000'000) - 62'000'000'000;
             const std::string moment = QDateTime::fromSecsSinceEpoch(seconds, QTimeZone::UTC)

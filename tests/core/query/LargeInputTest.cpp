@@ -68,6 +68,26 @@ private Q_SLOTS:
             countAndSum());
     }
 
+    void decodesOtherColumnsOnlyForRowsThatMayBeWanted()
+    {
+        m_warehouse.rows("CREATE TABLE columnar STORED AS PARQUET AS SELECT * FROM t");
+        QCOMPARE(m_warehouse.rows("SELECT k, s FROM columnar ORDER BY k DESC LIMIT 2"),
+                 "399999,the text of key 399999;399998,the text of key 399998");
+        // Ties on the first key go to the second, and then to the earlier row.
+        QCOMPARE(m_warehouse.rows("SELECT n FROM columnar WHERE n > 5 ORDER BY n % 1000, s DESC "
+                                  "LIMIT 3"),
+                 m_warehouse.rows("SELECT n FROM (SELECT * FROM t WHERE n > 5 AND n % 1000 = 0) z "
+                                  "ORDER BY s DESC LIMIT 3"));
+        QCOMPARE(m_warehouse.rows("SELECT n FROM columnar ORDER BY n % 1000 LIMIT 3"),
+                 "0;1000;2000");
+
+        QCOMPARE(m_warehouse.rows("SELECT n, s FROM columnar WHERE k = 7919"),
+                 "1,the text of key 7919");
+        const int64_t forOneKey = m_warehouse.last().statistics.bytesRead;
+        m_warehouse.rows("SELECT max(n), max(k), max(s) FROM columnar");
+        QCOMPARE_LT(forOneKey, m_warehouse.last().statistics.bytesRead / 2);
+    }
+
     void sortsOnDisk()
     {
         m_warehouse.rows("CREATE TABLE in_order AS SELECT k, s FROM t ORDER BY k");
