@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <dirent.h>
 #include <fcntl.h>
 #include <filesystem>
 #include <random>
@@ -52,13 +53,14 @@ int64_t nanosecondsOf(const timespec& time)
            time.tv_nsec;
 }
 
-/// Arrow's own call does not give the time of the last change.
-Result<Entry> describe(std::string path)
+/// Arrow's own call does not give the time of the last change. The system looks up the path from
+/// `nameStart` on, in the open `folder`.
+Result<Entry> describe(std::string path, int folder = AT_FDCWD, size_t nameStart = 0)
 {
     struct stat facts{};
     if (path.find('\0') != std::string::npos)
         return fail("A path cannot hold a NUL character");
-    if (::stat(path.c_str(), &facts) != 0) {
+    if (::fstatat(folder, path.c_str() + nameStart, &facts, 0) != 0) {
         if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP)
             return Entry{std::move(path)};
         return systemFailure("read", path, errno);
@@ -104,25 +106,44 @@ Result<Entry> Storage::stat(const std::string& path)
 Result<std::vector<Entry>> Storage::list(const std::string& folder)
 {
     std::vector<Entry> entries;
-    std::error_code error;
-    for (std::filesystem::directory_iterator next(folder, error); !error && next != end(next);
-         next.increment(error)) {
-        ARROW_ASSIGN_OR_RAISE(Entry entry, describe(next->path()));
+    const std::unique_ptr<DIR, int (*)(DIR*)> opened(::opendir(folder.c_str()), ::closedir);
+    if (!opened)
+        return errno == ENOENT ? Result<std::vector<Entry>>(entries)
+                               : systemFailure("list", folder, errno);
+    const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
+    for (errno = 0; const dirent* next = ::readdir(opened.get()); errno = 0) {
+        if (const std::string_view name = next->d_name; name == "." || name == "..")
+            continue;
+        ARROW_ASSIGN_OR_RAISE(
+            Entry entry, describe(prefix + next->d_name, ::dirfd(opened.get()), prefix.size()));
         if (entry.exists())
             entries.push_back(std::move(entry));
     }
-    if (error && error != std::errc::no_such_file_or_directory)
-        return systemFailure("list", folder, error.value());
+    if (errno != 0)
+        return systemFailure("list", folder, errno);
     std::ranges::sort(entries, {}, &Entry::path);
     return entries;
 }
 
 Result<std::shared_ptr<arrow::io::RandomAccessFile>> Storage::openRead(const std::string& path)
 {
-    // Opening a pipe would wait for a writer, and no stop request could end that.
-    if (std::error_code ignored; std::filesystem::is_fifo(path, ignored))
-        return fail("{} is a pipe. Save what it gives to a file first.", path);
-    return explained("read", path, m_files->OpenInputFile(path));
+    if (path.find('\0') != std::string::npos)
+        return fail("A path cannot hold a NUL character");
+    // Or opening a pipe would wait for a writer, and no stop request could end that.
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return systemFailure("read", path, errno);
+    struct stat facts{};
+    if (::fstat(descriptor, &facts) == 0 && (S_ISFIFO(facts.st_mode) || S_ISDIR(facts.st_mode))) {
+        ::close(descriptor);
+        return S_ISDIR(facts.st_mode)
+                   ? systemFailure("read", path, EISDIR)
+                   : fail("{} is a pipe. Save what it gives to a file first.", path);
+    }
+    const auto file = arrow::io::ReadableFile::Open(descriptor);
+    if (!file.ok())
+        ::close(descriptor);
+    return explained("read", path, file);
 }
 
 Result<std::shared_ptr<arrow::io::OutputStream>> Storage::openWrite(const std::string& path)
