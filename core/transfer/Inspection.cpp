@@ -31,7 +31,7 @@ std::string layoutText(const TableSnapshot& table)
                                    counted(table.knownRows(), "row") +
                                        (table.damagedFiles() > 0 ? " (partial)" : ""),
                                    counted(std::ssize(table.files), "file"),
-                                   formatBytes(table.bytes()), formatName(definition.format));
+                                   formatBytes(table.bytes()), definition.provider());
     if (!definition.partitionColumns.empty()) {
         text += fmt::format("{} by {}\n", counted(table.partitionCount(), "partition"),
                             joined(columnNames(definition.partitionColumns), ", "));
@@ -55,7 +55,7 @@ Json orNull(const std::optional<T>& value)
 Json tableJson(const TableSnapshot& table, const std::optional<BucketLayout>& layout)
 {
     const TableDefinition& definition = *table.definition;
-    Json json = {{"format", formatName(definition.format)},
+    Json json = {{"format", definition.provider()},
                  {"columns", Json::array()},
                  {"partition_columns", columnNames(definition.partitionColumns)},
                  {"bucket_columns", layout ? Json(columnNames(layout->key)) : Json()},
@@ -68,14 +68,20 @@ Json tableJson(const TableSnapshot& table, const std::optional<BucketLayout>& la
                  {"files", Json::array()}};
     for (const Column& column : definition.allColumns())
         json["columns"].push_back({{"name", column.name}, {"type", column.type.name()}});
+    if (table.delta)
+        json["version"] = table.generation;
     Json& files = json["files"];
     for (const DataFile& file : table.files) {
-        files.push_back({{"path", file.path},
-                         {"bucket", orNull(file.bucket)},
-                         {"rows", orNull(file.rows)},
-                         {"bytes", file.bytes}});
+        // Field by field, which is several times as fast as a list in braces.
+        Json::object_t fields;
+        fields.reserve(5);
+        fields.emplace_back("path", file.path);
+        fields.emplace_back("bucket", orNull(file.bucket));
+        fields.emplace_back("rows", orNull(file.rows));
+        fields.emplace_back("bytes", file.bytes);
         if (!file.problem.empty())
-            files.back()["error"] = file.problem;
+            fields.emplace_back("error", file.problem);
+        files.emplace_back(std::move(fields));
     }
     return json;
 }
