@@ -6,6 +6,7 @@
 #include "ui/sql/PlanCard.h"
 #include "ui/sql/ScriptFile.h"
 #include "ui/sql/SqlEditor.h"
+#include "ui/widgets/Discard.h"
 #include "ui/widgets/ResultCard.h"
 #include "ui/widgets/Task.h"
 
@@ -195,7 +196,7 @@ void SqlTab::present(const Outcome& outcome, const std::string& script, size_t s
 {
     m_session = outcome.session;
     m_stepChoice->clear();
-    m_steps = outcome.steps;
+    discard(std::exchange(m_steps, outcome.steps));
     for (const Step& step : m_steps)
         m_stepChoice->addItem(step.text);
     m_stepChoice->setCurrentIndex(m_stepChoice->count() - 1);

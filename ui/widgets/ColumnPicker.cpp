@@ -6,6 +6,7 @@
 #include <QMenu>
 
 #include <algorithm>
+#include <ranges>
 
 namespace bucketscope::ui {
 
@@ -18,6 +19,15 @@ ColumnPicker::ColumnPicker(const QString& name, QString whenNone) : m_whenNone(s
     setMenu(new QMenu(this));
     menu()->setStyleSheet("QMenu { menu-scrollable: 1; }");
     menu()->installEventFilter(this);
+    // Only now, since a table may have thousands of columns, and most pickers are never opened.
+    connect(menu(), &QMenu::aboutToShow, this, [this] {
+        for (const std::string& column : m_columns | std::views::drop(menu()->actions().size())) {
+            QAction* action = menu()->addAction(plainCaption(qs(column)));
+            action->setCheckable(true);
+            action->setChecked(std::ranges::count(m_picked, column) > 0);
+            connect(action, &QAction::triggered, this, [this, column] { toggle(column); });
+        }
+    });
     setPicked({});
 }
 
@@ -25,11 +35,6 @@ void ColumnPicker::setColumns(const std::vector<std::string>& columns)
 {
     m_columns = columns;
     menu()->clear();
-    for (const std::string& column : columns) {
-        QAction* action = menu()->addAction(plainCaption(qs(column)));
-        action->setCheckable(true);
-        connect(action, &QAction::triggered, this, [this, column] { toggle(column); });
-    }
     setPicked(m_picked);
 }
 

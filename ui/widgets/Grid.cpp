@@ -8,6 +8,7 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
+#include <QScreen>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
 #include <QToolTip>
@@ -98,8 +99,10 @@ void Grid::setPlaceholder(const QString& text)
 
 void Grid::fitColumns()
 {
-    constexpr int mostFitted = 100;
-    for (int column = 0; column < std::min(model()->columnCount(), mostFitted); ++column)
+    // The others are widened when they scroll into view.
+    const int room = std::max(window()->width(), screen()->size().width());
+    for (int column = 0, width = 0; column < model()->columnCount() && width < room;
+         width += columnWidth(column++))
         setColumnWidth(column, fittingWidth(column));
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/formats/ValueText.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Discard.h"
 #include "ui/widgets/Grid.h"
 #include "ui/widgets/Task.h"
 
@@ -41,7 +42,7 @@ void ResultModel::setResult(ResultSetPtr result)
     beginResetModel();
     m_fetchSoon.stop();
     m_fetching->abandon();
-    m_result = std::move(result);
+    discard(std::exchange(m_result, std::move(result)));
     m_pages.clear();
     endResetModel();
 }

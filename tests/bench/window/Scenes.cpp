@@ -55,6 +55,7 @@ public:
 
     void press(QWidget* widget, Qt::Key key)
     {
+        QTest::qSleep(1); // Or a run of keys would count as one stall.
         QTest::keyClick(widget, key);
         m_driver.settle();
     }
