@@ -180,6 +180,32 @@ private Q_SLOTS:
         VERIFY_CONTAINS(driver.text(), "There is no file or folder " + path);
     }
 
+    void thePreviewPointsOutARowOfTotals_data()
+    {
+        QTest::addColumn<int>("rows");
+        QTest::addColumn<QString>("end");
+        QTest::addColumn<bool>("isTotal");
+        QTest::newRow("short") << 2 << "Total,2\n" << true;
+        QTest::newRow("beyond the preview") << 300'000 << "Grand total,9\r\n,\r\n\r\n" << true;
+        QTest::newRow("not last") << 2 << "Total,2\ntea,1\n" << false;
+        QTest::newRow("within a value") << 2 << "\"tea\ntotal\",1\n" << false;
+    }
+
+    void thePreviewPointsOutARowOfTotals()
+    {
+        QFETCH(int, rows);
+        QFETCH(QString, end);
+        QFETCH(bool, isTotal);
+        Driver driver("");
+        const QString csv = "item,n\n" + QString("tea,1\n").repeated(rows) + end;
+        startImport(driver, write(driver, "items.csv", csv.toStdString()));
+        QCOMPARE(driver.text().contains("The last line looks like a row of totals"), isTotal);
+        driver.click("Import");
+        QCOMPARE(
+            driver.text().contains(QString("Line %1 looks like a row of totals").arg(rows + 2)),
+            isTotal);
+    }
+
     void aCancelledImportChangesNothing()
     {
         const auto storage = std::make_shared<HeldStorage>();

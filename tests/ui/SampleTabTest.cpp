@@ -155,6 +155,41 @@ private Q_SLOTS:
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "ORDER BY random()");
     }
 
+    void theMapAndTheResultAskForTheSameBytes()
+    {
+        Driver driver(shopScript());
+        openSales(driver);
+        driver.click("Block");
+        for (const auto& [unit, size] : {std::pair("percent", "30"), std::pair("bytes", "200")}) {
+            driver.choose("Unit", unit);
+            driver.type("Size", size);
+            driver.click("Run");
+            const QString asked =
+                driver.text().section("The sample asks for ", 1).section(',', 0, 0);
+            VERIFY_CONTAINS(driver.text(), "files · " + asked + " of ");
+        }
+        VERIFY_CONTAINS(driver.text(), "Asked for 200 B a partition");
+        VERIFY_CONTAINS(driver.text(), "The sample asks for 400 B");
+    }
+
+    void eachTableKeepsItsForm()
+    {
+        Driver driver(shopScript());
+        openSales(driver);
+        driver.click("Random");
+        driver.type("Size", "7");
+        driver.click("+ Add condition");
+        driver.choose("Order by", "id");
+        const QString unsaved = hiveql(driver);
+        driver.clickInTree({"default", "customers"});
+        driver.click("Bucket");
+        driver.type("Bucket number", "2");
+        driver.clickInTree({"default", "sales"});
+        QCOMPARE(hiveql(driver), unsaved);
+        driver.clickInTree({"default", "customers"});
+        VERIFY_CONTAINS(hiveql(driver), "customers TABLESAMPLE(BUCKET 2 OUT OF 2");
+    }
+
     void aSavedSampleOutlivesTheWindow()
     {
         Driver driver(shopScript());

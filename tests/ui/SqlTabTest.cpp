@@ -7,6 +7,7 @@
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QTextBlock>
+#include <QTreeView>
 
 using namespace bucketscope;
 using namespace bucketscope::testing;
@@ -45,6 +46,26 @@ private Q_SLOTS:
         driver.click("Run all");
         driver.choose("Statement", "2. SELECT 2");
         QCOMPARE(driver.rows("Result rows"), QStringList("2"));
+    }
+
+    void shortcutsWorkFromAnywhereWhileItIsOnShow()
+    {
+        Driver driver("");
+        edit(driver, "CREATE TABLE t (a INT);\nSELECT 2;");
+        auto* tree = driver.find<QTreeView>("Warehouse");
+        const auto press = [&](Qt::KeyboardModifiers modifiers) {
+            tree->setFocus();
+            QTest::keyClick(tree, Qt::Key_Return, modifiers);
+            driver.settle();
+        };
+        press(Qt::ControlModifier);
+        QCOMPARE(driver.rows("Result rows"), QStringList("2"));
+        driver.showTab(MainWindow::Layout);
+        press(Qt::ControlModifier | Qt::ShiftModifier);
+        QCOMPARE(driver.tree(), QStringList("default"));
+        driver.showTab(MainWindow::Sql);
+        press(Qt::ControlModifier | Qt::ShiftModifier);
+        QCOMPARE(driver.tree(), QStringList({"default", " t 0"}));
     }
 
     void underlinesTheErrorAndRunsNothingAfterIt()

@@ -3,6 +3,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QTreeView>
 
 using namespace bucketscope;
@@ -62,6 +63,30 @@ private Q_SLOTS:
         VERIFY_CONTAINS(driver.text(), "1 table will be dropped too");
         driver.click("Drop database");
         QCOMPARE(driver.tree(), QStringList("default"));
+    }
+
+    void judgesANameAsItIsTyped()
+    {
+        Driver driver(shopScript());
+        const auto refuses = [&](const QString& typed, const QString& why) {
+            driver.find<QLineEdit>()->setText(typed);
+            QTest::keyClick(driver.find<QLineEdit>(), Qt::Key_Return);
+            return !driver.find<QPushButton>("OK")->isEnabled() && driver.text().contains(why);
+        };
+        driver.chooseFromTreeMenu({"default", "sales"}, "Add column…");
+        QVERIFY(refuses("month int", "already a column named month"));
+        QVERIFY(refuses("price", "type comes after"));
+        QVERIFY(refuses("price money", "Expected a type"));
+        driver.click("Cancel");
+        driver.chooseFromTreeMenu({"default"}, "New database…");
+        QVERIFY(refuses("Default", "already a database named default"));
+        driver.click("Cancel");
+        driver.chooseFromTreeMenu({"default", "sales"}, "Rename…");
+        QVERIFY(refuses("../x", "cannot be a table name"));
+        QVERIFY(refuses("Customers", "already a table named customers"));
+        driver.type("New name", "orders");
+        driver.click("OK");
+        QVERIFY(driver.tree().contains(" orders 2,000"));
     }
 
     void createsRenamesAndDropsATable()

@@ -1,4 +1,5 @@
 #include "core/base/Text.h"
+#include "core/formats/columnar/ParquetOutline.h"
 #include "core/transfer/Inspection.h"
 #include "tests/support/TestWarehouse.h"
 
@@ -264,6 +265,44 @@ private Q_SLOTS:
                 VERIFY_CONTAINS(errorOf(openFolder(storage, path, {})),
                                 (format + " table").c_str());
         }
+    }
+
+    void opensEachParquetFileOnce()
+    {
+        const TestWarehouse scratch;
+        const auto storage = std::make_shared<WatchedStorage>();
+        storage->folder = scratch.path("../t");
+        for (int file = 0; file < 50; ++file)
+            copyTree(testPath("data/formats/duckdb.parquet"),
+                     fmt::format("{}/{}", storage->folder, file));
+        const Job job{.threads = 1};
+        const OpenTable table = must(openFolder(storage, storage->folder, job));
+        QCOMPARE(must(countRows(storage, table, job))->rows(), 50);
+        // The first is opened twice more, to tell its format and to decode its columns.
+        QCOMPARE(storage->filesOpened.load(), 52);
+    }
+
+    void outlinesAFooterOrPassesItOver()
+    {
+        const TestWarehouse scratch;
+        Storage storage;
+        const auto outlineOf = [&](const std::string& content) {
+            writeFile(scratch.path("../file"), content);
+            return outlineParquet(storage, scratch.path("../file"), std::ssize(content));
+        };
+        const std::string whole = readFile(testPath("data/formats/duckdb.parquet"));
+        const ParquetOutline sound = outlineOf(whole).value_or(ParquetOutline());
+        const ParquetOutline other =
+            outlineOf(readFile(testPath("data/formats/pyarrow.parquet"))).value_or(sound);
+        QCOMPARE(sound.rows, 1);
+        QVERIFY(sound.columns != other.columns);
+        for (size_t at = 0; at < whole.size(); ++at) {
+            std::string damaged = whole;
+            damaged[at] = static_cast<char>(~damaged[at]);
+            QCOMPARE(outlineOf(damaged).value_or(sound).rows, 1);
+        }
+        for (const char* text : {"PAR1", "a line that ends in PAR1"})
+            QVERIFY(!outlineOf(text));
     }
 
     void readsNoUnchangedFileAgain()
