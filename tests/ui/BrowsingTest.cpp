@@ -187,6 +187,34 @@ private Q_SLOTS:
         VERIFY_CONTAINS(driver.text(), "Delta");
     }
 
+    void aStrayFileIsNoPartition()
+    {
+        Driver driver("");
+        for (const char* path : {"t/p=1/000000_0", "t/p=2/000000_0", "t/notes.txt"})
+            writeFile(driver.path(path).toStdString(), "1\n");
+        drop(driver, driver.path("t"));
+        QCOMPARE(driver.find<QLabel>("Partitions")->text(), "2");
+        QCOMPARE(driver.find<QLabel>("Skew")->text(), "1.0×");
+    }
+
+    void keepsAReportOutOfOurOwnTable()
+    {
+        Driver driver(shopScript());
+        driver.click("Export report");
+        driver.answerFileDialog(driver.path("warehouse/customers/report.html"));
+        VERIFY_CONTAINS(driver.text(), "which is read as the table's data");
+        QVERIFY(!QFileInfo::exists(driver.path("warehouse/customers/report.html")));
+    }
+
+    void showsAUuidAsText()
+    {
+        Driver driver("");
+        drop(driver, QString::fromStdString(testPath("data/formats/duckdb.parquet")));
+        driver.showTab(MainWindow::Data);
+        QCOMPARE(driver.rows("Data rows").first().section('|', 0, 0),
+                 "61616161-6161-6161-6161-616161616161");
+    }
+
     void aSecondOpenReadsNoFile()
     {
         const auto storage = std::make_shared<WatchedStorage>();

@@ -49,6 +49,40 @@ std::optional<TypeKind> plainKindOf(Id::type id)
     return found == kinds.end() ? std::nullopt : std::optional(found->second);
 }
 
+bool isUuid(const arrow::DataType& type)
+{
+    return type.id() == Id::EXTENSION &&
+           static_cast<const arrow::ExtensionType&>(type).extension_name() == "arrow.uuid";
+}
+
+/// In the usual five groups of hexadecimal digits.
+Result<ArrayPtr> uuidTexts(const arrow::FixedSizeBinaryArray& uuids)
+{
+    constexpr int64_t length = 36;
+    return buildTexts(uuids, length * uuids.length(), [&](int64_t row, arrow::BufferBuilder& text) {
+        constexpr std::string_view hex = "0123456789abcdef";
+        for (int i = 0; i < uuids.byte_width(); ++i) {
+            const uint8_t byte = uuids.GetValue(row)[i];
+            if (i == 4 || i == 6 || i == 8 || i == 10)
+                text.UnsafeAppend(1, '-');
+            text.UnsafeAppend(1, hex[byte >> 4]);
+            text.UnsafeAppend(1, hex[byte & 15]);
+        }
+        return Status::OK();
+    });
+}
+
+Result<ArrayPtr> conformExtension(const arrow::ExtensionArray& values, const Type& type,
+                                  Tally& tally)
+{
+    ArrayPtr plain = values.storage();
+    if (isUuid(*values.type()) && type.isText()) {
+        ARROW_ASSIGN_OR_RAISE(plain,
+                              uuidTexts(static_cast<const arrow::FixedSizeBinaryArray&>(*plain)));
+    }
+    return conform(plain, type, tally);
+}
+
 bool converts(const Type& from, const Type& to)
 {
     const auto isBytes = [](const Type& type) {
@@ -164,6 +198,8 @@ Result<Type> hiveTypeOf(const arrow::DataType& type)
         return Type::decimal(20, 0);
     if (type.id() == Id::DICTIONARY)
         return hiveTypeOf(*static_cast<const arrow::DictionaryType&>(type).value_type());
+    if (isUuid(type))
+        return Type{TypeKind::String};
     if (type.id() == Id::EXTENSION)
         return hiveTypeOf(*static_cast<const arrow::ExtensionType&>(type).storage_type());
     if (type.id() == Id::STRUCT)
@@ -216,7 +252,7 @@ Result<ArrayPtr> conform(const ArrayPtr& values, const Type& type, Tally& tally)
     if (values->type_id() == Id::NA)
         return arrow::MakeArrayOfNull(type.toArrow(), values->length());
     if (values->type_id() == Id::EXTENSION)
-        return conform(static_cast<const arrow::ExtensionArray&>(*values).storage(), type, tally);
+        return conformExtension(static_cast<const arrow::ExtensionArray&>(*values), type, tally);
     if (const auto* coded = dynamic_cast<const arrow::DictionaryType*>(values->type().get())) {
         ARROW_ASSIGN_OR_RAISE(const ArrayPtr decoded, castTo(values, coded->value_type()));
         return conform(decoded, type, tally);

@@ -23,7 +23,7 @@ Result<ValueRange> rangeIn(const Groups& groups, int leaf, const Type& type)
         const auto stored = group->ColumnChunk(leaf)->statistics();
         if (stored && stored->HasNullCount() && stored->null_count() == group->num_rows())
             continue;
-        if (!stored || !stored->HasMinMax())
+        if (!stored || !stored->HasMinMax() || stored->descr()->logical_type()->is_UUID())
             return ValueRange();
         ScalarPtr min;
         ScalarPtr max;

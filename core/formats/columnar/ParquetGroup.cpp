@@ -204,7 +204,7 @@ parquet::ArrowReaderProperties arrowProperties()
 {
     parquet::ArrowReaderProperties properties;
     properties.set_pre_buffer(false);
-    properties.set_arrow_extensions_enabled(false);
+    properties.set_arrow_extensions_enabled(true); // Or a UUID would be mere bytes.
     // Nanoseconds would end in the year 2262.
     properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
     return properties;

@@ -85,8 +85,9 @@ public:
         ColumnStatistics result;
         if (stored->HasNullCount())
             result.nulls = stored->null_count();
-        // Padding changes the order of a CHAR.
+        // Padding changes the order of a CHAR, and a UUID's bounds are not its text.
         if (!stored->HasMinMax() || type.is(TypeKind::Char) ||
+            stored->descr()->logical_type()->is_UUID() ||
             !parquet::arrow::StatisticsAsScalars(*stored, &result.min, &result.max).ok())
             return {.nulls = result.nulls};
         result.min = asType(*result.min, type).ValueOr(nullptr);

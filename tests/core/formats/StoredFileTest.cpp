@@ -104,7 +104,8 @@ private Q_SLOTS:
         const auto reader = must(openFile(sample("pyarrow.parquet"), arrow));
         QCOMPARE(reader->statistics(reader->blocks(1)[0], 1).max->ToString(), "4294967295");
         QCOMPARE(rowsIn(sample("duckdb.parquet"), must(detected(sample("duckdb.parquet")))),
-                 "aaaaaaaaaaaaaaaa|{\"a\":1}|b|12.5|01:02:03.500000|2024-03-01 09:00:00|"
+                 "61616161-6161-6161-6161-616161616161|{\"a\":1}|b|12.5|01:02:03.500000|2024-03-01 "
+                 "09:00:00|"
                  "{1:[{\"x\":2}]}\n");
         VERIFY_CONTAINS(errorOf(detected(sample("pyarrow-decimal256.parquet"))), "Column huge");
     }
