@@ -1,8 +1,11 @@
 #include "ui/shell/MainWindow.h"
 
 #include "ui/data/DataTab.h"
+#include "ui/design/DesignTab.h"
+#include "ui/design/RewriteDialog.h"
 #include "ui/import/ImportDialog.h"
 #include "ui/import/NewTableDialog.h"
+#include "ui/layout/FindingsCard.h"
 #include "ui/layout/LayoutTab.h"
 #include "ui/learn/LearnTab.h"
 #include "ui/sample/SampleTab.h"
@@ -96,6 +99,7 @@ void MainWindow::buildTabs()
     m_tabs->addTab(layout, "Layout");
     m_tabs->addTab(new DataTab(m_workspace), "Data");
     m_tabs->addTab(sample, "Sample");
+    m_tabs->addTab(makeDesignTab(layout->findings()), "Design");
     m_tabs->addTab(m_sql, "SQL");
     buildLearnTab();
     connect(layout, &LayoutTab::rowsRequested, this, [this] { goTo(Data); });
@@ -119,6 +123,26 @@ void MainWindow::buildLearnTab()
     };
     connect(m_tabs, &QTabWidget::currentChanged, learn, makeRoom);
     connect(learn, &LearnTab::projectingChanged, learn, makeRoom);
+}
+
+QWidget* MainWindow::makeDesignTab(const FindingsCard* findings)
+{
+    auto* design = new DesignTab(m_workspace);
+    connect(findings, &FindingsCard::remedyRequested, this, [this, design](Finding::Kind kind) {
+        goTo(Design);
+        design->showRemedy(kind);
+    });
+    connect(design, &DesignTab::rewriteRequested, this, [this, design] {
+        RewriteDialog* dialog = design->makeRewriteDialog(ownWarehouse());
+        connect(dialog, &RewriteDialog::copiedElsewhere, this, [this](const TableName& table) {
+            m_waitingTable = table;
+            openFolder(ownWarehouse());
+        });
+        openDialog(dialog);
+    });
+    connect(design, &DesignTab::sqlRequested, this, &MainWindow::showInSql);
+    connect(design, &DesignTab::finished, this, &MainWindow::announceSuccess);
+    return design;
 }
 
 void MainWindow::goTo(int tab)
@@ -219,7 +243,9 @@ void MainWindow::adopt(const Warehouse& warehouse, const QString& folder)
     const bool isDemo = folder == demoFolder();
     m_banner->hide();
     m_workspace->setWarehouse(warehouse);
-    m_workspace->refresh(isDemo ? TableName{"shop", "sales"} : TableName());
+    if (isDemo && m_waitingTable.table.empty())
+        m_waitingTable = {"shop", "sales"};
+    m_workspace->refresh(std::exchange(m_waitingTable, {}));
     m_status->setText(qs(warehouse.root()));
     // choosePath() saves nothing there.
     setProperty("readOnlyPath", warehouse.isBrowsed() ? qs(warehouse.root()) : QString());

@@ -9,6 +9,7 @@ class QTabWidget;
 
 namespace bucketscope::ui {
 
+class FindingsCard;
 class JobDialog;
 class Label;
 class SqlTab;
@@ -23,7 +24,7 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    enum Tab { Layout, Data, Sample, Sql, Learn };
+    enum Tab { Layout, Data, Sample, Design, Sql, Learn };
 
     /// Applies the chosen appearance. Call it before the first window is made.
     static void prepareApplication();
@@ -52,6 +53,7 @@ private:
     static QString ownWarehouse();
 
     void buildTabs();
+    QWidget* makeDesignTab(const FindingsCard* findings);
     void buildLearnTab();
     void buildCentre();
     void buildFileMenu();
@@ -84,6 +86,8 @@ private:
     Label* m_status;
     /// A file to import as soon as a warehouse is open.
     QString m_waitingImport;
+    /// A table to select then.
+    TableName m_waitingTable;
 };
 
 } // namespace bucketscope::ui
