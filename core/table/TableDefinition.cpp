@@ -1,6 +1,7 @@
 #include "core/table/TableDefinition.h"
 
 #include "core/base/Text.h"
+#include "core/table/KeyColumns.h"
 
 #include <algorithm>
 #include <array>
@@ -12,28 +13,6 @@ namespace {
 constexpr std::array<std::string_view, 3> schemeNames = {"hive1", "hive2", "spark"};
 constexpr std::array<std::string_view, 5> formatNames = {"text", "opencsv", "csv", "parquet",
                                                          "orc"};
-
-Status checkKeyColumns(const TableDefinition& table, std::string_view clause,
-                       const std::vector<std::string>& names)
-{
-    for (const std::string& name : names) {
-        if (findColumn(table.partitionColumns, name)) {
-            return fail("{} cannot use {}: it is a partition column, so it has one value in each "
-                        "folder. Pick another column.",
-                        clause, name);
-        }
-        const auto index = findColumn(table.columns, name);
-        if (!index) {
-            return fail("{} names {}, which is not a column of the table.{}", clause, name,
-                        didYouMean(name, columnNames(table.columns)));
-        }
-        if (const Type& type = table.columns[*index].type; type.isNested())
-            return fail("{} cannot use {}, whose type is {}", clause, name, type.name());
-        if (std::ranges::count(names, name) > 1)
-            return fail("{} names {} twice", clause, name);
-    }
-    return Status::OK();
-}
 
 Status checkColumns(const TableDefinition& table)
 {

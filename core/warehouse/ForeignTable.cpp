@@ -1,6 +1,7 @@
 #include "core/warehouse/ForeignTable.h"
 
 #include "core/base/Text.h"
+#include "core/delta/DeltaLog.h"
 #include "core/formats/ParseFields.h"
 #include "core/table/FileName.h"
 #include "core/table/StatedColumns.h"
@@ -8,6 +9,7 @@
 #include "core/warehouse/Inference.h"
 #include "core/warehouse/Listing.h"
 #include "core/warehouse/TableFile.h"
+#include "core/warehouse/delta/DeltaTable.h"
 
 #include <algorithm>
 #include <array>
@@ -33,6 +35,13 @@ Result<std::vector<Entry>> listFiles(Storage& storage, const TablePath& place, c
             ARROW_RETURN_NOT_OK(refuseTableFormat(entry));
     }
     return listAllFiles(storage, path, job);
+}
+
+/// A single file is read for what it holds, live or not.
+Result<bool> isInDeltaTable(const StoragePtr& storage, const TablePath& place)
+{
+    ARROW_ASSIGN_OR_RAISE(const Entry opened, storage->stat(childPath(place.folder, place.part)));
+    return opened.isFile() ? false : DeltaLog(storage, place.folder).exists();
 }
 
 struct Levels {
@@ -203,6 +212,16 @@ Result<SnapshotPtr> readForeignTable(const StoragePtr& storage, const TablePath&
                             declared ? TableSnapshot::Origin::Ddl : TableSnapshot::Origin::Files,
                         .part = place.part};
     job.progress->begin("Listing files", 0);
+    ARROW_ASSIGN_OR_RAISE(const bool isDelta, isInDeltaTable(storage, place));
+    if (isDelta && declared && !declared->delta)
+        return fail("{} is a Delta table, whose log defines it. It needs no DDL.", place.folder);
+    if (isDelta) {
+        table.definition = std::make_shared<TableDefinition>(
+            TableDefinition{.external = true, .location = table.folder});
+        return readDeltaTable(storage, table, {}, job);
+    }
+    if (declared && declared->delta)
+        return fail("The DDL is of a Delta table, and {} has no _delta_log", place.folder);
     ARROW_ASSIGN_OR_RAISE(auto entries, listFiles(*storage, place, job));
     ARROW_ASSIGN_OR_RAISE(Schema partitionColumns,
                           arrangeFiles(table, std::move(entries), declared.get()));

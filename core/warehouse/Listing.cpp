@@ -53,8 +53,11 @@ Status refuseTableFormat(const Entry& entry)
                     "would give wrong rows.",
                     table, format);
     };
-    if (name == "_delta_log")
-        return refuse(parentPath(entry.path), "a Delta");
+    if (name == "_delta_log") {
+        return fail("{} is a Delta table, whose files alone would give wrong rows. Open that very "
+                    "folder, or declare it with CREATE TABLE ... USING DELTA LOCATION.",
+                    parentPath(entry.path));
+    }
     if (name == ".hoodie")
         return refuse(parentPath(entry.path), "a Hudi");
     if (name == "_spark_metadata")

@@ -12,19 +12,6 @@
 namespace bucketscope {
 namespace {
 
-Result<PartitionValues> valuesOf(const std::string& path, const Schema& columns)
-{
-    PartitionValues values;
-    for (const auto level : std::views::split(path, '/')) {
-        const auto folder = parsePartitionFolder({level.begin(), level.end()});
-        if (folder)
-            values.push_back(folder->value);
-    }
-    if (values.size() != columns.size())
-        return fail("Partition {} does not fit the table's partition columns", path);
-    return values;
-}
-
 /// By each file's path within the table.
 using FilesByPath = std::map<std::string, Entry>;
 
@@ -77,6 +64,19 @@ Result<bool> ownsDataFolder(Storage& storage, const StoredTable& table)
 
 } // namespace
 
+Result<PartitionValues> partitionValuesOf(const std::string& path, const Schema& columns)
+{
+    PartitionValues values;
+    for (const auto level : std::views::split(path, '/')) {
+        const auto folder = parsePartitionFolder({level.begin(), level.end()});
+        if (folder)
+            values.push_back(folder->value);
+    }
+    if (values.size() != columns.size())
+        return fail("Partition {} does not fit the table's partition columns", path);
+    return values;
+}
+
 Result<StoredTable> StoredTable::read(Storage& storage, const std::string& root,
                                       const std::string& home)
 {
@@ -109,7 +109,7 @@ Result<TableSnapshot> StoredTable::outline(const TableName& name) const
     if (definition->partitionColumns.empty())
         table.partitions.emplace_back();
     for (const auto& [path, location] : file.partitions) {
-        ARROW_ASSIGN_OR_RAISE(auto values, valuesOf(path, definition->partitionColumns));
+        ARROW_ASSIGN_OR_RAISE(auto values, partitionValuesOf(path, definition->partitionColumns));
         table.partitions.push_back({path, std::move(values), location});
     }
     return table;

@@ -27,4 +27,7 @@ struct StoredTable {
     Status recover(Storage& storage);
 };
 
+/// The inverse of partitionPath().
+Result<PartitionValues> partitionValuesOf(const std::string& path, const Schema& columns);
+
 } // namespace bucketscope

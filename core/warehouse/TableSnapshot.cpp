@@ -4,6 +4,7 @@
 #include "core/formats/FileReader.h"
 #include "core/warehouse/Acid.h"
 #include "core/warehouse/FolderMemory.h"
+#include "core/warehouse/delta/DeltaTable.h"
 
 #include <algorithm>
 
@@ -61,6 +62,8 @@ Result<std::shared_ptr<FileReader>> TableSnapshot::openFile(const StoragePtr& st
         return fail("{}", file.problem);
     if (standIn)
         return standIn(index);
+    if (delta)
+        return openDeltaFile(storage, *this, file);
     return acid ? acid->open(storage, *this, index)
                 : FileReader::open(storage, file.location, file.bytes, definition);
 }

@@ -73,6 +73,14 @@ Result<Transaction::Ptr> Transaction::edit(const Warehouse& warehouse, const Tab
     ARROW_ASSIGN_OR_RAISE(const std::string home, writableHome(warehouse, name));
     ARROW_ASSIGN_OR_RAISE(Lock lock, lockForWriting(storage, home, job));
     ARROW_ASSIGN_OR_RAISE(StoredTable stored, StoredTable::read(storage, warehouse.root(), home));
+    if (const TableDefinition& table = stored.file.definition; table.delta) {
+        return table.external ? fail("Table {} is read-only: Bucketscope writes only to folders "
+                                     "that it created",
+                                     name.text())
+                              : fail("This statement is not supported on a Delta table such as {}. "
+                                     "Use INSERT, TRUNCATE, OPTIMIZE or RESTORE.",
+                                     name.text());
+    }
     Lock readers;
     if (stored.unfinished) {
         ARROW_ASSIGN_OR_RAISE(readers, storage.lock(home, LockMode::Exclusive, job));

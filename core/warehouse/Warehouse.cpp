@@ -7,6 +7,7 @@
 #include "core/warehouse/Folders.h"
 #include "core/warehouse/ForeignTable.h"
 #include "core/warehouse/StoredTable.h"
+#include "core/warehouse/delta/DeltaTable.h"
 
 #include <algorithm>
 #include <set>
@@ -51,22 +52,28 @@ Result<std::optional<std::string>> findHome(Storage& storage, const std::string&
     return std::nullopt;
 }
 
-Result<OpenTable> openHome(Storage& storage, const std::string& root, const std::string& home,
-                           const TableName& name, bool readOnly, const Job& job)
+Result<OpenTable> openHome(const StoragePtr& storage, const std::string& root,
+                           const std::string& home, const TableName& name, bool readOnly,
+                           const Job& job)
 {
-    ARROW_ASSIGN_OR_RAISE(Lock lock, storage.lock(home, LockMode::Shared, job));
-    ARROW_ASSIGN_OR_RAISE(StoredTable table, StoredTable::read(storage, root, home));
+    ARROW_ASSIGN_OR_RAISE(Lock lock, storage->lock(home, LockMode::Shared, job));
+    ARROW_ASSIGN_OR_RAISE(StoredTable table, StoredTable::read(*storage, root, home));
     table.writable = table.writable && !readOnly;
-    ARROW_ASSIGN_OR_RAISE(SnapshotPtr snapshot, table.snapshot(storage, name, job));
+    const auto readLog = [&](const TableSnapshot& outline) {
+        return readDeltaTable(storage, outline, {}, job);
+    };
+    ARROW_ASSIGN_OR_RAISE(SnapshotPtr snapshot, table.file.definition.delta
+                                                    ? table.outline(name).Map(readLog)
+                                                    : table.snapshot(*storage, name, job));
     return OpenTable{std::move(snapshot), std::move(lock)};
 }
 
 /// Our definition of the table whose data is in `folder`, if there is one.
-Result<std::optional<OpenTable>> openOurs(Storage& storage, const std::string& folder,
+Result<std::optional<OpenTable>> openOurs(const StoragePtr& storage, const std::string& folder,
                                           const Job& job)
 {
     const std::string parent = parentPath(folder);
-    const auto home = findHome(storage, parent, baseName(folder)).ValueOr(std::nullopt);
+    const auto home = findHome(*storage, parent, baseName(folder)).ValueOr(std::nullopt);
     if (!home)
         return std::nullopt;
     const std::string root = parent.ends_with(databaseSuffix) ? parentPath(parent) : parent;
@@ -237,7 +244,7 @@ Result<OpenTable> Warehouse::openTable(const TableName& name, const Job& job, Su
 {
     ARROW_ASSIGN_OR_RAISE(const std::string home, homeOf(name));
     if (!m_browsed)
-        return openHome(*m_storage, m_root, home, name, false, job);
+        return openHome(m_storage, m_root, home, name, false, job);
     const auto declared = m_declared.find(name);
     ARROW_ASSIGN_OR_RAISE(OpenTable table,
                           openFolder(m_storage, home, job,
@@ -279,7 +286,7 @@ Result<OpenTable> openFolder(const StoragePtr& storage, const std::string& path,
                              const std::shared_ptr<const TableDefinition>& declared, Survey survey)
 {
     ARROW_ASSIGN_OR_RAISE(const TablePath place, locateTable(*storage, absolutePath(path)));
-    ARROW_ASSIGN_OR_RAISE(auto ours, openOurs(*storage, place.folder, job));
+    ARROW_ASSIGN_OR_RAISE(auto ours, openOurs(storage, place.folder, job));
     if (ours && !declared)
         return narrowed(std::move(*ours), place.part);
     ARROW_ASSIGN_OR_RAISE(SnapshotPtr table,

@@ -34,11 +34,28 @@ Result<bool> hasFewValues(const Chunks& values, const Type& type)
     return distinct->length() * 3 <= sample->length() - sample->null_count();
 }
 
+/// Delta's timestamps are instants, and its readers expect the file to say so.
+arrow::FieldVector inUtc(arrow::FieldVector fields)
+{
+    for (auto& field : fields) {
+        const arrow::FieldVector children = inUtc(field->type()->fields());
+        if (field->type()->id() == arrow::Type::TIMESTAMP)
+            field = field->WithType(arrow::timestamp(arrow::TimeUnit::MICRO, "UTC"));
+        else if (field->type()->id() == arrow::Type::STRUCT)
+            field = field->WithType(arrow::struct_(children));
+        else if (field->type()->id() == arrow::Type::LIST)
+            field = field->WithType(arrow::list(children[0]));
+        else if (field->type()->id() == arrow::Type::MAP)
+            field = field->WithType(std::make_shared<arrow::MapType>(children[0]));
+    }
+    return fields;
+}
+
 class ParquetWriter : public FileWriter {
 public:
     ParquetWriter(OutputPtr output, const TableDefinition& table, Compression compression)
         : m_output(std::move(output)), m_columns(table.columns), m_compression(compression),
-          m_keepsPadding(table.hash == HashScheme::Spark)
+          m_keepsPadding(table.hash == HashScheme::Spark), m_isDelta(table.delta)
     {
     }
 
@@ -97,12 +114,17 @@ private:
             if (few)
                 file.enable_dictionary(m_columns[i].name);
         }
-        // Hive 2 reads no other timestamp than INT96.
-        const auto conversion =
-            parquet::ArrowWriterProperties::Builder().enable_deprecated_int96_timestamps()->build();
-        ARROW_ASSIGN_OR_RAISE(m_writer, parquet::arrow::FileWriter::Open(
-                                            *toArrow(m_columns), arrow::default_memory_pool(),
-                                            m_output, file.build(), conversion));
+        // Hive 2 reads no other timestamp than INT96, which delta-rs reads only up to the year
+        // 2262.
+        parquet::ArrowWriterProperties::Builder conversion;
+        if (!m_isDelta)
+            conversion.enable_deprecated_int96_timestamps();
+        const auto schema = toArrow(m_columns);
+        ARROW_ASSIGN_OR_RAISE(m_writer,
+                              parquet::arrow::FileWriter::Open(
+                                  m_isDelta ? arrow::Schema(inUtc(schema->fields())) : *schema,
+                                  arrow::default_memory_pool(), m_output, file.build(),
+                                  conversion.build()));
         return m_writer->AddKeyValueMetadata(
             arrow::key_value_metadata({int96::wholeMicrosecondsKey}, {"true"}));
     }
@@ -111,6 +133,7 @@ private:
     Schema m_columns;
     Compression m_compression;
     bool m_keepsPadding;
+    bool m_isDelta;
     std::unique_ptr<parquet::arrow::FileWriter> m_writer;
 };
 

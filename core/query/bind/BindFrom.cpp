@@ -3,6 +3,7 @@
 #include "core/query/bind/ExpressionBinder.h"
 #include "core/query/functions/FunctionTable.h"
 #include "core/query/plan/Rewriting.h"
+#include "core/warehouse/delta/DeltaTable.h"
 
 #include <algorithm>
 
@@ -108,6 +109,8 @@ Result<Binder::Relation> Binder::bindSource(const sql::Source& source)
         named = named->earlier;
     if (!source.subquery && !named)
         return sql::at(source.span, bindTable(source, alias));
+    if (source.asOf)
+        return sql::failAt(source.span, "AS OF works on Delta tables, not on subqueries");
     if (source.sample)
         return sql::failAt(source.sample->span, "TABLESAMPLE works on tables, not on subqueries");
 
@@ -122,7 +125,13 @@ Result<Binder::Relation> Binder::bindTable(const sql::Source& source, const std:
 {
     ScanStep scan{.sample = source.sample};
     ARROW_ASSIGN_OR_RAISE(scan.table, m_context.openTable(source.table));
-    Schema columns = scan.table.snapshot->definition->allColumns();
+    if (source.asOf) {
+        ARROW_ASSIGN_OR_RAISE(scan.table.snapshot,
+                              readDeltaTableAsOf(m_context.storage, *scan.table.snapshot,
+                                                 *source.asOf, m_context.job));
+    }
+    const TableDefinition& table = *scan.table.snapshot->definition;
+    Schema columns = table.allColumns();
     columns.push_back({"input__file__name", {TypeKind::String}});
     Scope scope;
     for (const Column& column : columns) {
@@ -130,6 +139,9 @@ Result<Binder::Relation> Binder::bindTable(const sql::Source& source, const std:
         scope.entries.push_back({alias, column.name, scan.tableColumns.back()});
     }
     scope.entries.back().inStar = false;
+    std::ranges::stable_sort(scope.entries, {}, [&](const auto& entry) {
+        return std::ranges::find(table.columnOrder, entry.name);
+    });
     if (source.sample) {
         ARROW_RETURN_NOT_OK(sql::at(source.sample->span,
                                     bindSample(scan, {scope, m_circumstances, "TABLESAMPLE"})));

@@ -1,166 +1,68 @@
 #include "core/base/Parallel.h"
 #include "core/base/Text.h"
-#include "core/query/functions/FunctionTable.h"
-#include "core/query/plan/Rewriting.h"
+#include "core/delta/DeltaLog.h"
+#include "core/delta/StatisticsReader.h"
+#include "core/query/plan/RangeTest.h"
 #include "core/query/plan/ScanPlanner.h"
 
-#include <arrow/array/array_primitive.h>
-#include <arrow/array/builder_primitive.h>
+#include <algorithm>
 
 namespace bucketscope {
 namespace {
 
-/// Turns a condition on rows into one on a block's statistics, which is false only if no row of
-/// the block can match. It is evaluated on three columns for each of columns(): the smallest
-/// value, the largest, and whether there are NULLs.
-class BlockTest {
-public:
-    explicit BlockTest(Expressions dataColumns) : m_dataColumns(std::move(dataColumns)) {}
-
-    const std::vector<int>& columns() const { return m_used; }
-
-    /// Null when the statistics say nothing about the condition.
-    Result<ExpressionPtr> translate(const ExpressionPtr& condition)
-    {
-        const Expressions& arguments = condition->arguments;
-        const std::string& name = condition->name;
-        if (condition->kind != Expression::Kind::Call)
-            return nullptr;
-        Expressions parts;
-        if (name == "and" || name == "or") {
-            for (const ExpressionPtr& argument : arguments) {
-                ARROW_ASSIGN_OR_RAISE(parts.emplace_back(), translate(argument));
-            }
-            return join(name, std::move(parts));
-        }
-        if (name == "isnull")
-            return statistic(withoutWidening(arguments[0]), HasNulls);
-        if (name == "between")
-            return within(arguments[0], arguments[1], arguments[2]);
-        if (constexpr size_t mostValues = 64; name == "in" && arguments.size() <= mostValues) {
-            for (size_t i = 1; i < arguments.size(); ++i) {
-                ARROW_ASSIGN_OR_RAISE(parts.emplace_back(),
-                                      within(arguments[0], arguments[i], arguments[i]));
-            }
-            return join("or", std::move(parts));
-        }
-        if (name != "=" && name != "<" && name != "<=" && name != ">" && name != ">=")
-            return nullptr;
-        const bool flipped = arguments[0]->isConstant();
-        const ExpressionPtr& value = arguments[flipped ? 1 : 0];
-        const ExpressionPtr& constant = arguments[flipped ? 0 : 1];
-        if (name == "=")
-            return within(value, constant, constant);
-        const bool isUpperBound = name.starts_with('<') != flipped;
-        // Statistics leave out NaN, which is above every number.
-        if (!isUpperBound && withoutWidening(value)->type.isFloating())
-            return nullptr;
-        return compare(value, (isUpperBound ? "<" : ">") + name.substr(1), constant);
-    }
-
-private:
-    enum Statistic { Smallest, Largest, HasNulls };
-
-    static Result<ExpressionPtr> join(const std::string& connective, Expressions parts)
-    {
-        const bool hadUnknown = std::erase(parts, nullptr) > 0;
-        if (parts.empty() || (hadUnknown && connective == "or"))
-            return nullptr;
-        return connect(connective, std::move(parts));
-    }
-
-    ExpressionPtr statistic(const ExpressionPtr& column, Statistic which)
-    {
-        const auto index = positionOf(column, m_dataColumns);
-        if (!index || column->type.isNested() || column->type.is(TypeKind::Char))
-            return nullptr;
-        const auto place = std::ranges::find(m_used, *index) - m_used.begin();
-        if (place == std::ssize(m_used))
-            m_used.push_back(static_cast<int>(*index));
-        return makeColumn(static_cast<int>(3 * place + which),
-                          which == HasNulls ? Type{TypeKind::Boolean} : column->type);
-    }
-
-    Result<ExpressionPtr> compare(const ExpressionPtr& value, const std::string& comparison,
-                                  const ExpressionPtr& constant)
-    {
-        if (!constant->isConstant() || (constant->type.isFloating() && describe(constant) == "NaN"))
-            return nullptr;
-        const ExpressionPtr column = withoutWidening(value);
-        const ExpressionPtr bound = statistic(column, comparison[0] == '<' ? Smallest : Largest);
-        if (!bound)
-            return nullptr;
-        return makeCall(comparison, {substituted(value, {column}, {bound}), constant});
-    }
-
-    Result<ExpressionPtr> within(const ExpressionPtr& value, const ExpressionPtr& low,
-                                 const ExpressionPtr& high)
-    {
-        ARROW_ASSIGN_OR_RAISE(const ExpressionPtr notAbove, compare(value, "<=", high));
-        if (!notAbove && withoutWidening(value)->type.isFloating())
-            return nullptr;
-        ARROW_ASSIGN_OR_RAISE(const ExpressionPtr notBelow, compare(value, ">=", low));
-        return join("and", {notBelow, notAbove});
-    }
-
-    Expressions m_dataColumns;
-    std::vector<int> m_used;
-};
-
-Result<Batch> statisticsOf(const FileReader& reader, const std::vector<Block>& blocks,
-                           const std::vector<int>& columns, const Schema& schema)
+/// By what a Delta log says of each file, so that the others are never opened.
+Status skipFiles(ScanPlan& plan, const RangeTest& test, const Job& job)
 {
-    std::vector<ArrayPtr> arrays;
-    for (const int column : columns) {
-        ARROW_ASSIGN_OR_RAISE(const auto smallest,
-                              arrow::MakeBuilder(schema[column].type.toArrow()));
-        ARROW_ASSIGN_OR_RAISE(const auto largest, arrow::MakeBuilder(smallest->type()));
-        arrow::BooleanBuilder hasNulls;
-        for (const Block& block : blocks) {
-            const auto [min, max, nulls] = reader.statistics(block, column);
-            ARROW_RETURN_NOT_OK(min ? smallest->AppendScalar(*min) : smallest->AppendNull());
-            ARROW_RETURN_NOT_OK(max ? largest->AppendScalar(*max) : largest->AppendNull());
-            ARROW_RETURN_NOT_OK(hasNulls.Append(nulls != 0));
-        }
-        for (auto* builder :
-             std::array<arrow::ArrayBuilder*, 3>{&*smallest, &*largest, &hasNulls}) {
-            ARROW_ASSIGN_OR_RAISE(arrays.emplace_back(), builder->Finish());
-        }
+    const TableSnapshot& table = *plan.table;
+    Schema columns;
+    for (const int column : test.columns())
+        columns.push_back(table.delta->schema.stored->columns[column]);
+    std::vector<size_t> candidates;
+    for (size_t i = 0; i < plan.files.size(); ++i) {
+        if (plan.files[i].verdict == Verdict::Read)
+            candidates.push_back(i);
     }
-    return makeBatch(std::move(arrays), std::ssize(blocks));
+    std::vector<RangeTest::Rows> files(candidates.size());
+    ARROW_RETURN_NOT_OK(parallelFor(files.size(), job, [&](size_t i) {
+        const DeltaFile& file = table.delta->files.at(table.files[candidates[i]].path);
+        LoggedStatistics logged = readLoggedStatistics(file, columns);
+        files[i] = {logged.rows, std::move(logged.columns), file.hasTrueBounds};
+        return Status::OK();
+    }));
+    ARROW_ASSIGN_OR_RAISE(const std::vector<bool> mayMatch, test.mayMatch(files));
+    for (size_t i = 0; i < candidates.size(); ++i) {
+        if (!mayMatch[i])
+            plan.files[candidates[i]] = {Verdict::NoMatch};
+    }
+    plan.reasons.push_back(fmt::format("{} skipped by statistics: the smallest and largest values "
+                                       "in the Delta log leave {} of {}.",
+                                       filesAre(std::ranges::count(mayMatch, false)),
+                                       formatCount(std::ranges::count(mayMatch, true)),
+                                       formatCount(std::ssize(candidates))));
+    return Status::OK();
 }
 
-} // namespace
-
-Status skipByStatistics(ScanStep& scan, const QueryContext& context)
+Status skipRowGroups(ScanPlan& plan, const RangeTest& test, const QueryContext& context)
 {
-    const TableSnapshot& table = *scan.plan.table;
-    const Schema& schema = table.definition->columns;
-    if (table.definition->format != FileFormat::Parquet || scan.conditions.empty())
-        return Status::OK();
-    BlockTest translator(
-        {scan.tableColumns.begin(), scan.tableColumns.begin() + std::ssize(schema)});
-    ARROW_ASSIGN_OR_RAISE(const ExpressionPtr condition, connect("and", scan.conditions));
-    ARROW_ASSIGN_OR_RAISE(const ExpressionPtr test, translator.translate(condition));
-    if (!test)
-        return Status::OK();
-
+    const TableSnapshot& table = *plan.table;
     std::atomic<int64_t> total = 0;
     std::atomic<int64_t> skipped = 0;
     ARROW_RETURN_NOT_OK(parallelFor(table.files.size(), context.job, [&](size_t i) -> Status {
-        PlannedFile& planned = scan.plan.files[i];
-        const DataFile& file = table.files[i];
-        if (planned.verdict != Verdict::Read || file.rows == 0)
+        PlannedFile& planned = plan.files[i];
+        if (planned.verdict != Verdict::Read || table.files[i].rows == 0)
             return Status::OK();
         ARROW_ASSIGN_OR_RAISE(const auto reader, table.openFile(context.storage, i));
         const std::vector<Block> blocks = reader->blocks(context.settings.blockBytes);
-        ARROW_ASSIGN_OR_RAISE(const Batch statistics,
-                              statisticsOf(*reader, blocks, translator.columns(), schema));
-        Tally uncounted;
-        ARROW_ASSIGN_OR_RAISE(const ArrayPtr mayMatch, evaluate(*test, statistics, uncounted));
+        std::vector<RangeTest::Rows> groups(blocks.size());
+        for (size_t b = 0; b < blocks.size(); ++b) {
+            groups[b].count = blocks[b].rows;
+            for (const int column : test.columns())
+                groups[b].columns.push_back(reader->statistics(blocks[b], column));
+        }
+        ARROW_ASSIGN_OR_RAISE(const std::vector<bool> mayMatch, test.mayMatch(groups));
         PlannedFile kept;
-        for (int64_t b = 0; b < std::ssize(blocks); ++b) {
-            if (static_cast<const arrow::BooleanArray&>(*mayMatch)[b] != false) {
+        for (size_t b = 0; b < blocks.size(); ++b) {
+            if (mayMatch[b]) {
                 kept.blocks.push_back(blocks[b]);
                 kept.bytes += blocks[b].bytes;
             }
@@ -172,11 +74,31 @@ Status skipByStatistics(ScanStep& scan, const QueryContext& context)
         return Status::OK();
     }));
     if (skipped > 0) {
-        scan.plan.reasons.push_back(
+        plan.reasons.push_back(
             fmt::format("The smallest and largest values in each row group rule out {} of {}.",
                         formatCount(skipped), counted(total, "row group")));
     }
     return Status::OK();
+}
+
+} // namespace
+
+Status skipByStatistics(ScanStep& scan, const QueryContext& context)
+{
+    const TableSnapshot& table = *scan.plan.table;
+    if (table.definition->format != FileFormat::Parquet || scan.conditions.empty())
+        return Status::OK();
+    const Expressions dataColumns(scan.tableColumns.begin(),
+                                  scan.tableColumns.begin() +
+                                      std::ssize(table.definition->columns));
+    if (table.delta) {
+        // All files are tested at once, so a long IN costs little.
+        ARROW_ASSIGN_OR_RAISE(const auto test, RangeTest::of(scan.conditions, dataColumns, 4096));
+        if (test)
+            ARROW_RETURN_NOT_OK(skipFiles(scan.plan, *test, context.job));
+    }
+    ARROW_ASSIGN_OR_RAISE(const auto test, RangeTest::of(scan.conditions, dataColumns, 64));
+    return test ? skipRowGroups(scan.plan, *test, context) : Status::OK();
 }
 
 } // namespace bucketscope

@@ -4,6 +4,7 @@
 #include "core/warehouse/Catalog.h"
 #include "core/warehouse/Transaction.h"
 #include "core/warehouse/Writing.h"
+#include "core/warehouse/delta/DeltaWriting.h"
 
 namespace bucketscope {
 
@@ -54,7 +55,8 @@ Status StatementRunner::execute(const sql::CreateTable& create)
     } else if (definition.hash == HashScheme::Spark && !definition.location.empty()) {
         definition.external = true; // As a LOCATION makes it in Spark.
     }
-    ARROW_RETURN_NOT_OK(createTable(m_warehouse, name, definition, {}, {}, m_job));
+    ARROW_RETURN_NOT_OK((definition.delta ? createDeltaTable : createTable)(
+        m_warehouse, name, definition, {}, {}, m_job));
     if (!definition.location.empty()) {
         const auto created = m_session.openTable(name, m_job);
         if (created.ok() && created->snapshot->readOnly) {

@@ -3,8 +3,10 @@
 #include "core/query/expression/Cast.h"
 #include "core/query/statements/PartitionSpecs.h"
 #include "core/query/statements/StatementRunner.h"
+#include "core/warehouse/Destination.h"
 #include "core/warehouse/Loading.h"
 #include "core/warehouse/Transaction.h"
+#include "core/warehouse/delta/DeltaWriting.h"
 
 #include <algorithm>
 
@@ -21,9 +23,12 @@ Schema suppliedColumns(const TableDefinition& table, const WriteOptions& options
 }
 
 /// The columns that INSERT INTO t (a, b) names, or all of them.
-Result<Schema> namedColumns(const Schema& supplied, const std::vector<std::string>& names)
+Result<Schema> namedColumns(const TableDefinition& table, const Schema& supplied,
+                            const std::vector<std::string>& names)
 {
-    Schema columns = names.empty() ? supplied : Schema();
+    Schema columns = names.empty() ? table.declaredColumns() : Schema();
+    std::erase_if(columns,
+                  [&](const Column& column) { return !findColumn(supplied, column.name); });
     for (const std::string& name : names) {
         const auto index = findColumn(supplied, name);
         if (!index)
@@ -93,19 +98,19 @@ Result<WriteOptions> StatementRunner::writeOptions(const TableDefinition& table,
 Status StatementRunner::execute(const sql::Insert& insert)
 {
     ARROW_ASSIGN_OR_RAISE(const TableName name, target(insert.table));
-    ARROW_ASSIGN_OR_RAISE(const auto transaction, Transaction::edit(m_warehouse, name, m_job));
-    const TableDefinition& table = *transaction->table().definition;
+    ARROW_ASSIGN_OR_RAISE(const auto destination, Destination::open(m_warehouse, name, m_job));
+    const TableDefinition& table = *destination.table->definition;
     ARROW_ASSIGN_OR_RAISE(const WriteOptions options,
                           writeOptions(table, insert.partition, insert.overwrite));
     if (insert.ifNotExists) {
         ARROW_ASSIGN_OR_RAISE(const std::string path, namedPartition(table, insert.partition));
-        if (transaction->hasPartition(path)) {
+        if (std::ranges::count(destination.table->partitions, path, &Partition::path) > 0) {
             m_result.summary = fmt::format("Partition {} exists, so nothing was written.", path);
             return Status::OK();
         }
     }
     const Schema supplied = suppliedColumns(table, options);
-    ARROW_ASSIGN_OR_RAISE(const Schema given, namedColumns(supplied, insert.columns));
+    ARROW_ASSIGN_OR_RAISE(const Schema given, namedColumns(table, supplied, insert.columns));
     ARROW_ASSIGN_OR_RAISE(Node query, Binder(m_context).bind(insert.query, columnTypes(given)));
     if (query.columns.size() != given.size()) {
         return sql::failAt(
@@ -117,8 +122,7 @@ Status StatementRunner::execute(const sql::Insert& insert)
     if (given != supplied)
         ARROW_RETURN_NOT_OK(arrange(query, given, supplied));
     const RowSource rows = [&](const TableSnapshot&) { return start(std::move(query), true); };
-    ARROW_ASSIGN_OR_RAISE(const WriteSummary summary,
-                          writeAndCommit(*transaction, rows, options, m_job));
+    ARROW_ASSIGN_OR_RAISE(const WriteSummary summary, destination.write(rows, options, m_job));
     return wrote(name, summary);
 }
 
@@ -166,13 +170,16 @@ Status StatementRunner::createAsSelect(const TableName& name, const sql::CreateT
         if (column.type.is(TypeKind::Void))
             column.type = given[*index].type;
     }
+    if (definition.delta)
+        definition.keepColumnOrder(columnNames(given));
     const RowSource rows = [&](const TableSnapshot& table) -> Result<Pieces> {
         ARROW_RETURN_NOT_OK(arrange(query, given, table.definition->allColumns()));
         return start(std::move(query), true);
     };
     const WriteOptions options{true, {}, true, m_context.settings.maxPartitions};
     ARROW_ASSIGN_OR_RAISE(const WriteSummary summary,
-                          createTable(m_warehouse, name, definition, rows, options, m_job));
+                          (definition.delta ? createDeltaTable : createTable)(
+                              m_warehouse, name, definition, rows, options, m_job));
     return wrote(name, summary);
 }
 

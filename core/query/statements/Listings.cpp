@@ -94,7 +94,7 @@ void addDetails(TextRows& rows, TableSnapshot table, const std::optional<Partiti
     addSection(rows, "Storage Information");
     rows.insert(
         rows.end(),
-        {{"Format:", std::string(formatName(definition.format))},
+        {{"Format:", std::string(definition.provider())},
          {"Num Buckets:", std::to_string(definition.isBucketed() ? definition.bucketCount : -1)},
          {"Bucket Columns:", "[" + joined(definition.bucketColumns, ", ") + "]"},
          {"Bucket Hash:", std::string(schemeName(definition.hash))},
@@ -116,7 +116,7 @@ Result<TextRows> describeTable(const TableSnapshot& table, const sql::Describe& 
     }
     const TextRows heading = {{"# col_name", "data_type", "comment"}, {}};
     TextRows rows = describe.formatted ? heading : TextRows();
-    addColumns(rows, describe.formatted ? definition.columns : definition.allColumns());
+    addColumns(rows, describe.formatted ? definition.columns : definition.declaredColumns());
     if (!definition.partitionColumns.empty()) {
         addSection(rows, "Partition Information");
         rows.insert(rows.end(), heading.begin(), heading.end());
@@ -133,7 +133,7 @@ Result<TextRows> showOfTable(const TableSnapshot& table, const sql::Show& show)
     const TableDefinition& definition = *table.definition;
     TextRows rows;
     if (show.what == What::Columns)
-        return matching(columnNames(definition.allColumns()), show.pattern);
+        return matching(columnNames(definition.declaredColumns()), show.pattern);
     if (show.what == What::CreateTable) {
         const std::string text =
             sql::print(sql::CreateTable{.table = {table.name}, .definition = definition});

@@ -11,6 +11,9 @@ namespace bucketscope {
 Status StatementRunner::run(const sql::Statement& statement)
 {
     try {
+        ARROW_ASSIGN_OR_RAISE(const bool isDone, runOnDelta(statement));
+        if (isDone)
+            return Status::OK();
         return std::visit([this](const auto& particular) { return execute(particular); },
                           statement);
     } catch (const std::bad_alloc&) {

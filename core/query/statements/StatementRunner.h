@@ -8,6 +8,7 @@ namespace bucketscope {
 struct Node;
 struct WriteOptions;
 struct WriteSummary;
+class DeltaChange;
 class Transaction;
 
 /// Carries out one statement for a session.
@@ -74,8 +75,14 @@ private:
     // DeltaStatements.cpp
     Status execute(const sql::Optimize& optimize);
     Status execute(const sql::Vacuum& vacuum);
-    Status execute(const sql::Restore& restore);
     Status execute(const sql::DescribeHistory& describe);
+    Result<std::unique_ptr<DeltaChange>> editDelta(const sql::TableRef& table,
+                                                   std::string_view statement) const;
+
+    // DeltaDefinitions.cpp
+    Status execute(const sql::Restore& statement);
+    /// False, with nothing done, unless it is an ALTER or TRUNCATE that a Delta log takes.
+    Result<bool> runOnDelta(const sql::Statement& statement);
 
     // Listings.cpp
     Status execute(const sql::Show& show);
