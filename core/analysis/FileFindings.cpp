@@ -42,7 +42,8 @@ std::optional<Finding> unreadableFiles(const TableSnapshot& table)
             "Damaged, stray or of another format: {} of {}. The totals are partial, and a query "
             "that needs one fails.",
             formatCount(std::ssize(details)), counted(std::ssize(table.files), "file")),
-        "Restore them from their source, or move them out of the table's folder.",
+        table.delta ? "Restore them from their source, or go back to a version without them."
+                    : "Restore them from their source, or move them out of the table's folder.",
         std::move(details)};
 }
 
@@ -51,7 +52,9 @@ std::optional<Finding> noData(const TableSnapshot& table)
     if (table.rows() != 0)
         return std::nullopt;
     return Finding{Kind::NoRows, Severity::Note, "The table is empty", "There is no data to judge.",
-                   table.readOnly ? "" : "Add rows with INSERT or LOAD DATA in the SQL tab."};
+                   table.readOnly ? ""
+                   : table.delta  ? "Add rows with INSERT in the SQL tab."
+                                  : "Add rows with INSERT or LOAD DATA in the SQL tab."};
 }
 
 /// Partitions follow the data and are not meant to be even, so only a large gap counts.
@@ -88,11 +91,13 @@ std::optional<Finding> smallFiles(const TableSnapshot& table)
     std::ranges::transform(table.files, sizes.begin(), &DataFile::bytes);
     if (sizes.size() < manyFiles || lowerMedian(sizes) >= smallBytes)
         return std::nullopt;
-    return Finding{Kind::SmallFiles, Severity::Warning, "Files are small",
-                   fmt::format("{}, median {}. Every write adds a file for each partition and "
-                               "bucket, and each costs time to open.",
-                               counted(std::ssize(sizes), "file"), formatBytes(lowerMedian(sizes))),
-                   "Use fewer partitions or buckets, and merge appends with INSERT OVERWRITE."};
+    return Finding{
+        Kind::SmallFiles, Severity::Warning, "Files are small",
+        fmt::format("{}, median {}. Every write adds a file for each partition and "
+                    "bucket, and each costs time to open.",
+                    counted(std::ssize(sizes), "file"), formatBytes(lowerMedian(sizes))),
+        table.delta ? "Merge them with OPTIMIZE, or use fewer partitions."
+                    : "Use fewer partitions or buckets, and merge appends with INSERT OVERWRITE."};
 }
 
 std::optional<Finding> tooManyPartitions(const TableSnapshot& table)

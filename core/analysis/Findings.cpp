@@ -97,7 +97,8 @@ std::string_view kindName(Kind kind)
                                   "hot-key",
                                   "null-keys",
                                   "few-keys",
-                                  "patterned-keys"};
+                                  "patterned-keys",
+                                  "wrong-statistics"};
     return names[static_cast<size_t>(kind)];
 }
 
@@ -133,7 +134,7 @@ std::vector<Finding> findingsOf(const Distribution& distribution)
         }
         add(findStrayFiles(distribution));
     } else if (distribution.table().origin != TableSnapshot::Origin::Files &&
-               !distribution.table().definition->isBucketed()) {
+               !distribution.table().delta && !distribution.table().definition->isBucketed()) {
         add(Finding{Kind::NotBucketed, Severity::Note, "Not bucketed",
                     "A bucket sample or a join cannot skip any of these files by key. To change "
                     "that, copy the rows into a table with CLUSTERED BY."});

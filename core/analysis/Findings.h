@@ -29,6 +29,7 @@ struct Finding {
         NullKeys,
         FewKeys,
         PatternedKeys,
+        WrongStatistics,
     };
     /// An Error gives wrong answers or none. A Warning costs time.
     enum class Severity { Fine, Note, Warning, Error };

@@ -34,7 +34,8 @@ sql::Select selectFrom(const TableSnapshot& table, const TablePart& part)
 
 std::string describeFiles(const TableDefinition& table)
 {
-    std::vector<std::string> facts = {std::string(formatTitle(table.format))};
+    std::vector<std::string> facts = {
+        std::string(table.delta ? "Delta" : formatTitle(table.format))};
     if (table.external)
         facts.emplace_back("external");
     if (!table.partitionColumns.empty())
@@ -110,6 +111,8 @@ std::string describeLayout(const TableSnapshot& table)
     shown.external = shown.external && table.origin == TableSnapshot::Origin::Warehouse;
     const bool isUnknown = table.origin == TableSnapshot::Origin::Files && !shown.isBucketed();
     std::string text = isUnknown ? describeFiles(shown) : describeLayout(shown);
+    if (table.delta)
+        text += fmt::format(" · version {}", table.generation);
     if (!table.part.empty())
         text = fmt::format("Only {} · {}", table.part, text);
     return table.origin == TableSnapshot::Origin::Ddl ? text + " · from your DDL" : text;
@@ -118,6 +121,8 @@ std::string describeLayout(const TableSnapshot& table)
 std::string describeLayout(const TableDefinition& table)
 {
     std::vector<std::string> facts = {describeFiles(table)};
+    if (table.delta)
+        return facts.front();
     if (!table.isBucketed()) {
         facts.emplace_back("not bucketed");
         return joined(facts, " · ");

@@ -49,7 +49,7 @@ struct Replay {
 };
 
 Status checkFeatures(const std::vector<std::string>& features,
-                     const std::vector<std::string>& known, std::string_view verb)
+                     std::initializer_list<std::string_view> known, std::string_view verb)
 {
     for (const std::string& feature : features) {
         if (std::ranges::count(known, feature) == 0)
@@ -163,18 +163,15 @@ Result<DeltaState> DeltaLog::replay(std::optional<int64_t> version, const Job& j
     }
     if (!replay.hasProtocol || !replay.hasMetadata)
         return fail("The Delta log has no {}", replay.hasProtocol ? "metaData" : "protocol");
-    return std::move(replay.state);
+    DeltaState& state = replay.state;
+    ARROW_RETURN_NOT_OK(checkReadable(state));
+    ARROW_RETURN_NOT_OK(readDeltaSchema(state.protocol, state.metadata).Value(&state.schema));
+    return std::move(state);
 }
 
 Result<DeltaState> DeltaLog::read(std::optional<int64_t> version, const Job& job) const
 {
-    const std::string table = parentPath(m_folder);
-    DeltaState state;
-    ARROW_RETURN_NOT_OK(about(table, replay(version, job).Value(&state)));
-    ARROW_RETURN_NOT_OK(about(table, checkReadable(state)));
-    ARROW_ASSIGN_OR_RAISE(state.schema,
-                          about(table, readDeltaSchema(state.protocol, state.metadata)));
-    return state;
+    return about(parentPath(m_folder), replay(version, job));
 }
 
 Result<std::vector<DeltaVersion>> DeltaLog::history(int64_t limit, const Job& job) const

@@ -1,5 +1,6 @@
 #include "core/analysis/check/Diagnosis.h"
 
+#include "core/analysis/check/LogCheck.h"
 #include "core/base/Text.h"
 
 #include <algorithm>
@@ -157,6 +158,8 @@ std::vector<Finding> diagnose(const TableCheck& check)
         addPlacementFindings(findings, check);
         std::ranges::move(findSkewCauses(check), std::back_inserter(findings));
     }
+    if (check.table->delta && check.table->knownRows() > 0)
+        findings.push_back(judgeLog(*check.table, check.rows));
     std::ranges::move(fileFindings(*check.table), std::back_inserter(findings));
     std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
     return findings;

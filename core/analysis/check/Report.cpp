@@ -133,7 +133,7 @@ std::string textReport(const TableCheck& check)
     std::string text = fmt::format(
         "{}\n{} rows in {}, {} of {}\n{}\n", childPath(table.folder, table.part), rowsText(table),
         counted(std::ssize(table.files), "file"), formatBytes(table.bytes()),
-        formatName(table.definition->format), check.detection.explanation);
+        table.definition->provider(), check.detection.explanation);
     for (const Finding& finding : check.findings) {
         text += fmt::format("\n{}: {}\n  {}\n", upperCase(severityName(finding.severity)),
                             finding.title, finding.message);

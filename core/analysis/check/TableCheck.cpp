@@ -1,6 +1,7 @@
 #include "core/analysis/check/TableCheck.h"
 
 #include "core/analysis/check/Diagnosis.h"
+#include "core/analysis/check/LogCheck.h"
 #include "core/sql/Parser.h"
 #include "core/sql/Printer.h"
 #include "core/warehouse/FolderMemory.h"
@@ -98,6 +99,10 @@ Result<TableCheck> checkTable(const StoragePtr& storage, const OpenTable& table,
         check.detection = {Detection::Confidence::Certain,
                            {*check.declared},
                            fmt::format("Bucketed by {}, as declared.", check.declared->text())};
+    } else if (counted->delta) {
+        check.detection.explanation =
+            "Not bucketed: a Delta table skips files by their statistics.";
+        ARROW_ASSIGN_OR_RAISE(check.rows, checkAgainstLog(storage, *counted, job));
     } else if (!check.declared && counted->origin != TableSnapshot::Origin::Files) {
         check.detection.explanation = "Not bucketed: its definition has no CLUSTERED BY.";
     } else {

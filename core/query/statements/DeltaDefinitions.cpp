@@ -47,6 +47,24 @@ Result<DeltaOperation> perform(const sql::Truncate& truncate, DeltaChange& chang
     return DeltaOperation{"TRUNCATE"};
 }
 
+Result<DeltaOperation> perform(const sql::DropPartitions& drop, DeltaChange& change)
+{
+    std::set<std::string> paths;
+    for (const sql::PartitionSpec& spec : drop.partitions) {
+        for (const sql::PartitionItem& item : spec) {
+            if (!item.value)
+                return sql::failAt(item.span, "DROP PARTITION needs a value for {}", item.column);
+        }
+        ARROW_ASSIGN_OR_RAISE(const auto partitions, matchingPartitions(change.table(), spec));
+        for (const Partition& partition : partitions)
+            paths.insert(partition.path);
+    }
+    if (drop.purge)
+        return fail("A Delta table's old files stay until VACUUM, so leave out PURGE");
+    change.empty(std::move(paths));
+    return DeltaOperation{"DELETE"};
+}
+
 Result<DeltaOperation> restore(const TableSnapshot& old, DeltaChange& change)
 {
     const DeltaState& now = *change.table().delta;
@@ -100,6 +118,8 @@ Result<bool> StatementRunner::runOnDelta(const sql::Statement& statement)
         return run(set, "Set the properties of");
     if (const auto* add = std::get_if<sql::AddColumns>(&statement))
         return run(add, "Added columns to");
+    if (const auto* drop = std::get_if<sql::DropPartitions>(&statement))
+        return run(drop, "Dropped partitions of");
     if (const auto* truncate = std::get_if<sql::Truncate>(&statement))
         return run(truncate, truncate->partition.empty() ? "Emptied" : "Emptied partitions of");
     return false;
