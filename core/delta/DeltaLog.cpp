@@ -128,7 +128,7 @@ Result<DeltaState> DeltaLog::replay(std::optional<int64_t> version, const Job& j
     for (const Entry& file : files)
         newest = std::max(newest, versionOfCommit(file).value_or(-1));
     if (newest < 0)
-        return fail("There is no Delta commit in {}", m_folder);
+        return fail("It looks like a Delta table, but its {} holds no commit", folderName);
     const int64_t wanted = version.value_or(newest);
     if (wanted < 0 || wanted > newest)
         return fail("There is no version {}. The newest is {}.", wanted, newest);

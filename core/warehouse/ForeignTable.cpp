@@ -80,6 +80,7 @@ Result<Schema> arrangeFiles(TableSnapshot& table, std::vector<Entry> entries,
                          .first->second.second;
         }
         DataFile file{std::move(path), std::move(entry.path), 0, entry.bytes, entry.modified};
+        file.changed = entry.changed;
         if (!declared || declared->isBucketed())
             file.bucket = claimedBucket(baseName(file.path));
         files->push_back(std::move(file));

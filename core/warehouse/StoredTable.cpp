@@ -81,8 +81,11 @@ Result<StoredTable> StoredTable::read(Storage& storage, const std::string& root,
                                       const std::string& home)
 {
     StoredTable table{.place = {home, home, root}, .writable = true};
-    ARROW_ASSIGN_OR_RAISE(table.unfinished, Journal::read(storage, table.place.staged()));
     std::string path = childPath(home, folders::tableFile);
+    // A newer Bucketscope's journal is best explained by the format version of its table.
+    if (const Status read = Journal::read(storage, table.place.staged()).Value(&table.unfinished);
+        !read.ok())
+        return readTableFile(storage, path).status() & read;
     if (table.unfinished) {
         ARROW_ASSIGN_OR_RAISE(const Entry next,
                               storage.stat(table.place.staged(folders::tableFile)));
@@ -130,6 +133,7 @@ Result<SnapshotPtr> StoredTable::snapshot(Storage& storage, const TableName& nam
     for (int partition = 0; partition < std::ssize(listings); ++partition) {
         for (auto& [path, entry] : listings[partition]) {
             DataFile data{path, std::move(entry.path), partition, entry.bytes, entry.modified};
+            data.changed = entry.changed;
             if (file.definition.isBucketed())
                 data.bucket = claimedBucket(baseName(path));
             if (const auto known = file.files.find(path); known != file.files.end() &&

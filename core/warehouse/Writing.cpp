@@ -10,8 +10,10 @@
 #include "core/formats/text/LineFormat.h"
 #include "core/table/FileName.h"
 #include "core/table/StatedColumns.h"
+#include "core/warehouse/Destination.h"
 #include "core/warehouse/RowRouter.h"
 #include "core/warehouse/Transaction.h"
+#include "core/warehouse/delta/DeltaWriting.h"
 
 #include <arrow/record_batch.h>
 
@@ -49,11 +51,7 @@ public:
             m_bins.add(b);
             return m_bins.heldBytes() < flushBytes() ? Status::OK() : flush();
         }));
-        if (const int64_t cut = m_job.tally->cutTimestamps; cut > 0) {
-            return fail("The write would lose digits finer than a microsecond in {}. Declare the "
-                        "source's column as STRING to keep them.",
-                        counted(cut, "timestamp"));
-        }
+        ARROW_RETURN_NOT_OK(refuseCutTimestamps(*m_job.tally));
         return finish();
     }
 
@@ -252,6 +250,8 @@ Result<WriteSummary> createTable(const Warehouse& warehouse, const TableName& na
                                  const TableDefinition& definition, const RowSource& rows,
                                  const WriteOptions& options, const Job& job)
 {
+    if (definition.delta)
+        return createDeltaTable(warehouse, name, definition, rows, options, job);
     ARROW_ASSIGN_OR_RAISE(const auto transaction,
                           Transaction::create(warehouse, name, definition, job));
     return writeAndCommit(*transaction, rows, options, job);
@@ -260,8 +260,8 @@ Result<WriteSummary> createTable(const Warehouse& warehouse, const TableName& na
 Result<WriteSummary> insertRows(const Warehouse& warehouse, const TableName& name,
                                 const RowSource& rows, const WriteOptions& options, const Job& job)
 {
-    ARROW_ASSIGN_OR_RAISE(const auto transaction, Transaction::edit(warehouse, name, job));
-    return writeAndCommit(*transaction, rows, options, job);
+    ARROW_ASSIGN_OR_RAISE(const Destination table, Destination::open(warehouse, name, job));
+    return table.write(rows, options, job);
 }
 
 } // namespace bucketscope

@@ -4,7 +4,6 @@
 #include "core/warehouse/Catalog.h"
 #include "core/warehouse/Transaction.h"
 #include "core/warehouse/Writing.h"
-#include "core/warehouse/delta/DeltaWriting.h"
 
 namespace bucketscope {
 
@@ -55,8 +54,7 @@ Status StatementRunner::execute(const sql::CreateTable& create)
     } else if (definition.hash == HashScheme::Spark && !definition.location.empty()) {
         definition.external = true; // As a LOCATION makes it in Spark.
     }
-    ARROW_RETURN_NOT_OK((definition.delta ? createDeltaTable : createTable)(
-        m_warehouse, name, definition, {}, {}, m_job));
+    ARROW_RETURN_NOT_OK(createTable(m_warehouse, name, definition, {}, {}, m_job));
     if (!definition.location.empty()) {
         const auto created = m_session.openTable(name, m_job);
         if (created.ok() && created->snapshot->readOnly) {
@@ -81,7 +79,7 @@ Status StatementRunner::execute(const sql::DropTable& drop)
         m_result.summary = "Nothing was dropped.";
         return Status::OK();
     }
-    ARROW_RETURN_NOT_OK(dropTable(m_warehouse, name, m_job));
+    ARROW_RETURN_NOT_OK(dropTable(m_warehouse, name, m_job, drop.purge));
     return changed(fmt::format("Dropped table {}.", name.text()));
 }
 

@@ -6,7 +6,6 @@
 #include "core/warehouse/Destination.h"
 #include "core/warehouse/Loading.h"
 #include "core/warehouse/Transaction.h"
-#include "core/warehouse/delta/DeltaWriting.h"
 
 #include <algorithm>
 
@@ -178,8 +177,7 @@ Status StatementRunner::createAsSelect(const TableName& name, const sql::CreateT
     };
     const WriteOptions options{true, {}, true, m_context.settings.maxPartitions};
     ARROW_ASSIGN_OR_RAISE(const WriteSummary summary,
-                          (definition.delta ? createDeltaTable : createTable)(
-                              m_warehouse, name, definition, rows, options, m_job));
+                          createTable(m_warehouse, name, definition, rows, options, m_job));
     return wrote(name, summary);
 }
 
