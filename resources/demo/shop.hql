@@ -1,5 +1,5 @@
--- A made-up shop. Every table is bucketed on customer_id into 8 or 16 buckets, so any two of them
--- join bucket by bucket.
+-- A made-up shop. Every table but the last is bucketed on customer_id into 8 or 16 buckets, so any
+-- two of them join bucket by bucket.
 CREATE DATABASE shop;
 USE shop;
 
@@ -57,6 +57,13 @@ SELECT x % 20000 + 1,
     CASE z % 4 WHEN 0 THEN '/' WHEN 1 THEN '/search' WHEN 2 THEN '/basket' ELSE '/product' END,
     z % 299 + 1, date_add('2025-06-01', y % 30)
 FROM numbers WHERE n < 12000;
+
+-- A Delta table. Version 0 has the rows as they came, and version 1 has them in Z-order.
+CREATE TABLE deliveries USING DELTA TBLPROPERTIES ('bucketscope.rowsPerFile'='2000') AS
+SELECT n + 1 AS delivery_id, CAST(x % 20000 + 1 AS INT) AS customer_id,
+    date_add('2025-01-01', y % 365) AS delivered, CAST(z % 2000 / 100 + 0.1 AS DECIMAL(4,2)) AS kilos
+FROM numbers WHERE n < 128000;
+OPTIMIZE deliveries ZORDER BY (customer_id, delivered);
 
 DROP TABLE numbers;
 DROP TABLE thousand;

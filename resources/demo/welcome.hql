@@ -7,3 +7,6 @@ GROUP BY c.country ORDER BY revenue DESC;
 
 -- This one reads one file of three.
 SELECT * FROM tutorial.emphive TABLESAMPLE (BUCKET 2 OUT OF 3 ON country);
+
+-- This one reads 8 of 64 Z-ordered files. Add VERSION AS OF 0 after the table, and it reads all.
+SELECT * FROM shop.deliveries WHERE customer_id = 4321;

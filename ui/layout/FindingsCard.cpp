@@ -52,7 +52,8 @@ std::vector<Finding> findingsToShow(const Distribution& distribution, const Tabl
 QString detailsCaption(const Finding& finding)
 {
     const bool namesFiles = finding.kind == Kind::MisplacedRows || finding.kind == Kind::Unsorted ||
-                            finding.kind == Kind::UnreadableFile;
+                            finding.kind == Kind::UnreadableFile ||
+                            finding.kind == Kind::WrongStatistics;
     return namesFiles ? qs("Show " + counted(std::ssize(finding.details), "file"))
                       : QString("Show details");
 }

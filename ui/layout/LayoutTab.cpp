@@ -2,6 +2,7 @@
 
 #include "core/analysis/check/TableCheck.h"
 #include "core/base/Text.h"
+#include "ui/layout/DeltaCard.h"
 #include "ui/layout/FindingsCard.h"
 #include "ui/layout/HistogramView.h"
 #include "ui/layout/ShareChart.h"
@@ -44,13 +45,14 @@ LayoutTab::LayoutTab(Workspace* workspace)
       m_treemapCard(new Card("Files")), m_treemap(new TreemapView),
       m_topKeys(new TopKeysCard(workspace)), m_sizesCard(new Card("File sizes")),
       m_sizes(new HistogramView("Histogram of file sizes")), m_columnsCard(new Card("Columns")),
-      m_columns(new SmallGrid("Columns"))
+      m_columns(new SmallGrid("Columns")), m_deltaView(new Segments({"Ranges", "Sizes"})),
+      m_deltaCard(new DeltaCard)
 {
     QVBoxLayout* column = makeColumn(content(), gap);
     m_facts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_facts->setIndent(8);
     m_title->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Preferred);
-    column->addWidget(makeRow({m_title, m_facts}));
+    column->addWidget(makeRow({m_title, m_facts, m_deltaView}));
     column->addWidget(makeFigures());
     column->addWidget(makeVerdict());
     column->addLayout(makeCards(), 1);
@@ -72,6 +74,10 @@ LayoutTab::LayoutTab(Workspace* workspace)
     connect(m_chart, &ShareChart::activated, this, &LayoutTab::activate);
     connect(m_map, &FileMap::activated, this, &LayoutTab::activate);
     connect(m_treemap, &TreemapView::activated, this, &LayoutTab::activate);
+    connect(m_deltaView, &Segments::changed, this, &LayoutTab::showTable);
+    connect(m_deltaCard, &DeltaCard::selected, workspace, &Workspace::selectPart);
+    connect(m_deltaCard, &DeltaCard::activated, this, &LayoutTab::activate);
+    connect(m_deltaCard, &DeltaCard::statementOffered, this, &LayoutTab::sqlRequested);
     connect(m_findings, &FindingsCard::activated, this, &LayoutTab::activate);
 }
 
@@ -96,7 +102,11 @@ QLayout* LayoutTab::makeCards()
         }
         both->addLayout(column, width);
     };
-    addColumn(60, {{m_chartCard, 1}, {m_mapCard, 1}, {m_treemapCard, 1}, {m_columnsCard, 1}});
+    addColumn(60, {{m_deltaCard, 1},
+                   {m_chartCard, 1},
+                   {m_mapCard, 1},
+                   {m_treemapCard, 1},
+                   {m_columnsCard, 1}});
     addColumn(40, {{m_findings, 3}, {m_topKeys, 2}, {m_sizesCard, 2}});
     return both;
 }
@@ -170,6 +180,8 @@ void LayoutTab::showTable()
     m_measure->setEnabled(m_distribution->isCounted());
     m_findings->showFindings(*m_distribution);
     m_sizes->setHistogram(fileSizeHistogram(*m_drawn), "file");
+    if (table()->delta)
+        m_deltaCard->setTable(workspace()->warehouse().storage(), table());
     arrangeCards();
     showVerdict();
     showMeasure();
@@ -184,9 +196,14 @@ void LayoutTab::arrangeCards()
     const bool mapped =
         keyed && !m_drawn->definition->partitionColumns.empty() && m_files->columnCount() > 1;
     const bool tiled = !keyed && m_drawn->files.size() > 1;
+    const bool ranged = m_drawn->delta && m_deltaView->current() == 0;
+    m_deltaView->setVisible(m_drawn->delta != nullptr);
+    m_deltaCard->setVisible(ranged);
+    m_chartCard->setVisible(!ranged);
+    setFocusProxy(ranged ? static_cast<QWidget*>(m_deltaCard) : m_chart);
     m_mapCard->setVisible(mapped);
-    m_treemapCard->setVisible(tiled);
-    m_columnsCard->setVisible(!mapped && !tiled);
+    m_treemapCard->setVisible(tiled && !ranged);
+    m_columnsCard->setVisible(!mapped && !tiled && !ranged);
     m_topKeys->setVisible(keyed);
     m_sizesCard->setVisible(tiled);
 }
@@ -197,7 +214,8 @@ void LayoutTab::showVerdict()
     static constexpr std::array leads = {"", "", "Detected, likely. ", "Detected, certain. "};
     const auto check = workspace()->selectedState().check;
     const bool differs = check && check->detected() && check->detected() != check->declared;
-    m_verdict->setVisible(differs || (check && table()->origin == TableSnapshot::Origin::Files));
+    m_verdict->setVisible(
+        differs || (check && table()->origin == TableSnapshot::Origin::Files && !table()->delta));
     m_accept->setVisible(differs && workspace()->warehouse().isBrowsed());
     if (check) {
         m_verdictText->say(leads[static_cast<size_t>(check->detection.confidence)] +
@@ -263,6 +281,7 @@ void LayoutTab::showSelection()
     m_chart->setSelection(part);
     m_map->setSelection(part);
     m_treemap->setSelection(part);
+    m_deltaCard->setSelection(part);
     if (!m_topKeys->isHidden()) {
         const int largest = m_distribution->largest(measure()).value_or(0);
         m_topKeys->showBucket(m_distribution->shareOf(part).value_or(largest));

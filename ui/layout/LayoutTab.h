@@ -11,6 +11,7 @@ class QPushButton;
 namespace bucketscope::ui {
 
 class Card;
+class DeltaCard;
 class FileMap;
 class FindingsCard;
 class HistogramView;
@@ -33,6 +34,7 @@ Q_SIGNALS:
     /// The user wants to see the rows of the selection.
     void rowsRequested();
     void detectedLayoutAccepted();
+    void sqlRequested(const QString& text);
 
 private:
     struct Figure {
@@ -79,6 +81,8 @@ private:
     HistogramView* m_sizes;
     Card* m_columnsCard;
     SmallGrid* m_columns;
+    Segments* m_deltaView;
+    DeltaCard* m_deltaCard;
 };
 
 } // namespace bucketscope::ui

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/analysis/TablePart.h"
+#include "core/delta/DeltaLog.h"
+#include "ui/widgets/Controls.h"
+
+class QSlider;
+
+namespace bucketscope::ui {
+
+class RangeView;
+class Task;
+
+/// A Delta table's files as rectangles, with the choice of columns and of the version.
+class DeltaCard : public Card {
+    Q_OBJECT
+
+public:
+    DeltaCard();
+
+    /// Shows its newest version. The same table keeps its columns and its query box.
+    void setTable(StoragePtr storage, SnapshotPtr table);
+    void setSelection(const TablePart& part);
+    /// Or its wrapping note would take height from the other cards.
+    bool hasHeightForWidth() const override { return false; }
+
+Q_SIGNALS:
+    /// These two name only files of the newest version.
+    void selected(const bucketscope::TablePart& part);
+    void activated(const bucketscope::TablePart& part);
+    /// The user wants this HiveQL in the editor.
+    void statementOffered(const QString& text);
+
+private:
+    void adopt(std::vector<DeltaVersion> history, bool keepsColumns);
+    void loadRanges();
+    void showQuery();
+    void offerOptimize();
+    bool isInNewest(const TablePart& part) const;
+
+    StoragePtr m_storage;
+    SnapshotPtr m_table;
+    std::vector<DeltaVersion> m_history; ///< Newest first.
+    Task* m_historyTask;
+    Task* m_rangesTask;
+    QComboBox* m_across;
+    QComboBox* m_up;
+    QPushButton* m_optimize;
+    RangeView* m_view;
+    Label* m_outcome;
+    QPushButton* m_showQuery;
+    QPushButton* m_clear;
+    QSlider* m_slider;
+    Label* m_version;
+};
+
+} // namespace bucketscope::ui
