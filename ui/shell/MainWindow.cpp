@@ -103,6 +103,7 @@ void MainWindow::buildTabs()
     m_tabs->addTab(m_sql, "SQL");
     buildLearnTab();
     connect(layout, &LayoutTab::rowsRequested, this, [this] { goTo(Data); });
+    connect(layout, &LayoutTab::sqlRequested, this, &MainWindow::showInSql);
     connect(layout, &LayoutTab::detectedLayoutAccepted, m_tableActions,
             &TableActions::useDetectedLayout);
     connect(m_tree, &TreePanel::rowsRequested, this, [this] { m_tabs->setCurrentIndex(Data); });
