@@ -32,17 +32,22 @@ FileGrid::FileGrid(SnapshotPtr table, const std::vector<PlannedFile>& planned)
     std::vector<int> rowOf(rowCount());
     for (int row = 0; row < rowCount(); ++row)
         rowOf[m_partitions[row]] = row;
-    std::map<int, size_t> cellOfColumn; // Within the current row.
+    m_cells.reserve(m_table->files.size());
+    std::vector<int> cellOfBucket(m_columns, -1); // The latest, which may be in an earlier row.
+    int rowStart = 0;
     for (int index = 0; index < std::ssize(m_table->files); ++index) {
         const DataFile& file = m_table->files[index];
-        if (!m_cells.empty() && m_cells.back().row != rowOf[file.partition])
-            cellOfColumn.clear();
-        const int column = m_byBucket ? *file.bucket : static_cast<int>(cellOfColumn.size());
+        const int next = static_cast<int>(m_cells.size());
+        if (next > 0 && m_cells.back().row != rowOf[file.partition])
+            rowStart = next;
+        const int column = m_byBucket ? *file.bucket : next - rowStart;
         const Verdict verdict = planned.empty() ? Verdict::Read : planned[index].verdict;
-        const auto [place, isNew] = cellOfColumn.emplace(column, m_cells.size());
-        if (isNew)
+        if (m_byBucket && cellOfBucket[column] < rowStart)
+            cellOfBucket[column] = next;
+        const int place = m_byBucket ? cellOfBucket[column] : next;
+        if (place == next)
             m_cells.push_back({rowOf[file.partition], column, index, {}, verdict});
-        Cell& cell = m_cells[place->second];
+        Cell& cell = m_cells[place];
         cell.amount.add(file);
         cell.verdict = std::ranges::min(cell.verdict, verdict, {}, distance);
         m_columns = std::max(m_columns, column + 1);
