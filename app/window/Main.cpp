@@ -22,8 +22,9 @@ int main(int argc, char** argv)
     if (parser.positionalArguments().size() > 1)
         parser.showHelp(2);
 
-    bucketscope::ui::MainWindow::prepareApplication();
+    // The theme comes second, or each widget would be styled again whenever it got a parent.
     bucketscope::ui::MainWindow window;
+    bucketscope::ui::MainWindow::prepareApplication();
     window.show();
     if (parser.positionalArguments().isEmpty())
         window.openLast();

@@ -36,7 +36,7 @@ ShowEditor::ShowEditor()
     m_limit->setSpecialValueText("no limit");
     m_limit->setFixedWidth(92);
     for (QComboBox* choice : {m_function, m_direction})
-        choice->setFixedWidth(choice->sizeHint().width());
+        choice->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     m_order->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_groupsRow = makeRow({new Label("by"), m_groups});
     m_summaryRow = makeRow({m_function, new Label("of"), m_measured, nullptr});

@@ -26,7 +26,7 @@ class MainWindow : public QMainWindow {
 public:
     enum Tab { Layout, Data, Sample, Design, Sql, Learn };
 
-    /// Applies the chosen appearance. Call it before the first window is made.
+    /// Applies the chosen appearance. A window is built much sooner before that than after.
     static void prepareApplication();
 
     explicit MainWindow(StoragePtr storage = std::make_shared<Storage>());

@@ -44,13 +44,13 @@ int main(int argc, char** argv)
     Meter::setAttribute(Qt::AA_DontUseNativeDialogs);
     const Meter application(argc, argv);
     Meter::setOrganizationName("bucketscope-bench");
-    ui::MainWindow::prepareApplication();
 
     QCommandLineParser parser;
     describeOptions(parser);
     parser.process(application);
     if (parser.isSet(firstPaintOption))
         return showUntilPainted();
+    ui::MainWindow::prepareApplication();
     const Setup setup{scratch.path().toStdString(), parser.value("rows").toLongLong(),
                       parser.value("files").toInt(), parser.value("repeats").toInt()};
     const QStringList chosen = parser.positionalArguments();

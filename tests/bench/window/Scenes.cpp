@@ -108,6 +108,7 @@ int showUntilPainted()
         Meter::exit();
     });
     MainWindow window;
+    MainWindow::prepareApplication();
     window.show();
     return Meter::exec();
 }
