@@ -1,5 +1,6 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Console.h"
+#include "app/cli/TrashCommands.h"
 #include "core/base/Text.h"
 #include "core/sql/Parser.h"
 
@@ -299,6 +300,22 @@ CLI::App* addAdvise(CLI::App& app, AdviseCall& call)
   bucketscope-cli advise /data/orders --cluster-by id --cluster-by id,day --buckets 32 --json)");
 }
 
+void addTrashAndUndo(CLI::App& app, TrashCall& call)
+{
+    CLI::App& trash = *app.add_subcommand("trash", "List what was dropped or overwritten");
+    CLI::App& undo = *app.add_subcommand("undo", "Undo the last drop, truncate or overwrite");
+    for (CLI::App* command : {&trash, &undo})
+        addWarehouse(*command, call.warehouse)->description("The warehouse")->required();
+    trash.add_flag("--empty", call.empties, "Delete it all for good");
+    undo.add_option("N", call.number, "Another change, by its number in the trash")
+        ->option_text(" ")
+        ->check(CLI::PositiveNumber);
+    undo.callback([&call] { call.undoes = true; });
+    undo.footer(R"(If the table has changed since, its old rows come back as a new table. Examples:
+  bucketscope-cli undo -w shop
+  bucketscope-cli undo -w shop 3)");
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -317,6 +334,8 @@ int main(int argc, char** argv)
     addInspectAndCheck(app, inspectCall);
     AdviseCall adviseCall;
     const CLI::App* advise = addAdvise(app, adviseCall);
+    TrashCall trashCall;
+    addTrashAndUndo(app, trashCall);
     app.footer(R"(Each command has its own --help. Examples:
   bucketscope-cli import sales.csv -w shop --table sales --cluster-by id --buckets 8
   bucketscope-cli inspect shop/sales
@@ -327,12 +346,14 @@ Exit status: 0 fine, 1 an error, 2 a wrong call.)");
     try {
         app.parse(argc, argv);
         if (app.get_subcommands().empty())
-            throw CLI::RequiredError("A command (sql, import, inspect, check or advise)");
+            throw CLI::RequiredError(
+                "A command (sql, import, inspect, check, advise, trash or undo)");
         bool isSound = true;
-        const Status status = *sql      ? run(sqlCall)
-                              : *import ? run(importCall)
-                              : *advise ? run(adviseCall)
-                                        : run(inspectCall).Value(&isSound);
+        const Status status = *sql                           ? run(sqlCall)
+                              : *import                      ? run(importCall)
+                              : *advise                      ? run(adviseCall)
+                              : !trashCall.warehouse.empty() ? run(trashCall)
+                                                             : run(inspectCall).Value(&isSound);
         if (status.ok())
             return isSound ? 0 : 1;
         tell(status.IsCancelled() ? "Cancelled. The unfinished work changed nothing."

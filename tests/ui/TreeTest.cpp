@@ -50,7 +50,7 @@ private Q_SLOTS:
         Driver driver(visits);
         const QStringList partition = {"web", "visits", "y=1", "city=a%2Fb"};
         driver.chooseFromTreeMenu(partition, "Drop partition…");
-        VERIFY_CONTAINS(driver.text(), "1 row in 1 file will be deleted");
+        VERIFY_CONTAINS(driver.text(), "1 row in 1 file will go to the trash");
         driver.click("Cancel");
         QVERIFY(driver.tree().contains(" visits 4"));
         driver.chooseFromTreeMenu(partition, "Drop partition…");
@@ -60,7 +60,7 @@ private Q_SLOTS:
         driver.click("Truncate table");
         QVERIFY(driver.tree().contains(" visits 0"));
         driver.chooseFromTreeMenu({"web"}, "Drop database…");
-        VERIFY_CONTAINS(driver.text(), "1 table will be dropped too");
+        VERIFY_CONTAINS(driver.text(), "1 table will go to the trash too");
         driver.click("Drop database");
         QCOMPARE(driver.tree(), QStringList("default"));
     }

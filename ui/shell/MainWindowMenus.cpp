@@ -3,6 +3,7 @@
 #include "ui/shell/Workspace.h"
 #include "ui/sql/ScriptFile.h"
 #include "ui/sql/SqlTab.h"
+#include "ui/trash/TrashActions.h"
 #include "ui/tree/TreeMenu.h"
 #include "ui/tree/TreePanel.h"
 #include "ui/widgets/Controls.h"
@@ -79,6 +80,10 @@ void MainWindow::buildFileMenu()
                                !m_workspace->warehouse().isBrowsed());
         });
     }
+    menu->addSeparator();
+    auto* trash = new TrashActions(m_workspace, this);
+    connect(trash, &TrashActions::finished, this, &MainWindow::announceSuccess);
+    trash->addTo(menu, statusBar());
     menu->addSeparator();
     menu->addActions(m_tableActions->actions());
     menu->addSeparator();

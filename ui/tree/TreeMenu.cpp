@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/sql/Parser.h"
 #include "core/sql/Printer.h"
+#include "core/warehouse/Trash.h"
 #include "ui/shell/Workspace.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/ResultCard.h"
@@ -46,16 +47,21 @@ Result<Column> newColumn(const TableDefinition& table, const QString& typed)
     return Column{name, std::move(type)};
 }
 
-std::string lossOf(const SnapshotPtr& table, const TablePart& part)
+std::string lossOf(const SnapshotPtr& table, const TablePart& part, bool dropsTable = false)
 {
     if (!table)
-        return "Its files will be deleted, unless it is external. This cannot be undone.";
+        return "Its files will go to the trash, unless it is external.";
     if (table->definition->external)
         return "The table is external, so its files stay where they are.";
     const Amount amount = amountOf(*table, part);
-    return fmt::format("{} in {} will be deleted. This cannot be undone.",
+    std::string_view fate = "go to the trash";
+    if (table->definition->delta && !dropsTable)
+        fate = "leave the table. RESTORE TABLE brings them back, until a VACUUM";
+    else if (purgesAtOnce(*table->definition))
+        fate = "be deleted. The table has auto.purge, so this cannot be undone";
+    return fmt::format("{} in {} will {}.",
                        amount.text(table->rows() ? Measure::Rows : Measure::Bytes),
-                       counted(amount.files, "file"));
+                       counted(amount.files, "file"), fate);
 }
 
 sql::PartitionSpec specOf(const std::string& folder)
@@ -125,10 +131,9 @@ void TreeMenu::addDatabaseActions(QMenu* menu, const std::string& database)
         m_workspace->tables(), [&](const auto& table) { return table.first.database == database; });
     menu->addSeparator();
     addDestructive(menu, "Drop database", database,
-                   tables == 0
-                       ? "It is empty."
-                       : counted(tables, "table") + " will be dropped too, with all files "
-                                                    "but external ones. This cannot be undone.",
+                   tables == 0 ? "It is empty."
+                               : counted(tables, "table") +
+                                     " will go to the trash too, with all files but external ones.",
                    sql::DropDatabase{.name = database, .cascade = tables > 0});
 }
 
@@ -140,7 +145,8 @@ void TreeMenu::addTableActions(QMenu* menu, const TableName& name)
         menu->addSeparator();
         addTableChanges(menu, table);
     }
-    addDestructive(menu, "Drop table", name.text(), lossOf(table, {}), sql::DropTable{{name}});
+    addDestructive(menu, "Drop table", name.text(), lossOf(table, {}, true),
+                   sql::DropTable{{name}});
 }
 
 void TreeMenu::addTableChanges(QMenu* menu, const SnapshotPtr& table)
@@ -148,7 +154,7 @@ void TreeMenu::addTableChanges(QMenu* menu, const SnapshotPtr& table)
     const TableName name = table->name;
     menu->addAction("Rename…", this, [this, name] { rename(name); });
     menu->addAction("Add column…", this, [this, table] { addColumn(table); });
-    if (!table->definition->partitionColumns.empty())
+    if (!table->definition->partitionColumns.empty() && !table->definition->delta)
         menu->addAction("Find new partition folders", this,
                         [this, name] { run(sql::RepairTable{{name}}); });
     menu->addSeparator();

@@ -1,0 +1,78 @@
+#include "tests/ui/Driver.h"
+#include "ui/sql/SqlEditor.h"
+
+#include <QAction>
+#include <QPushButton>
+#include <QTableView>
+
+using namespace bucketscope;
+using namespace bucketscope::testing;
+
+namespace {
+
+QAction* actionOf(Driver& driver, const QString& start)
+{
+    for (QAction* action : driver.window().findChildren<QAction*>()) {
+        if (action->text().startsWith(start))
+            return action;
+    }
+    must(fail("There is no action {}", start.toStdString()));
+    return nullptr;
+}
+
+void choose(Driver& driver, const QString& start)
+{
+    actionOf(driver, start)->trigger();
+    driver.settle();
+}
+
+} // namespace
+
+class TrashDialogTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void undoesADropAndAnOverwrite()
+    {
+        Driver driver(shopScript());
+        const QStringList before = driver.tree();
+        QVERIFY(!actionOf(driver, "&Undo")->isEnabled());
+        driver.showTab(ui::MainWindow::Sql);
+        driver.find<ui::SqlEditor>()->setPlainText(
+            "INSERT OVERWRITE TABLE customers VALUES (1, 'x')");
+        driver.click("Run all");
+        driver.chooseFromTreeMenu({"default", "sales"}, "Drop table…");
+        VERIFY_CONTAINS(driver.text(), "trash");
+        driver.click("Drop table");
+        QVERIFY(!driver.tree().join(' ').contains("sales"));
+
+        driver.click("Undo dropping default.sales");
+        QCOMPARE(driver.workspace().selectedName().table, "sales");
+        choose(driver, "&Undo overwriting default.customers");
+        QCOMPARE(driver.tree(), before);
+        QVERIFY(!actionOf(driver, "&Undo")->isEnabled());
+    }
+
+    void restoresAnyEntryAndEmpties()
+    {
+        Driver driver(shopScript() + "DROP TABLE sales; TRUNCATE TABLE customers");
+        choose(driver, "&Trash");
+        const QStringList rows = driver.rows("Changes in the trash");
+        QCOMPARE(rows.size(), 2);
+        QVERIFY(rows[0].startsWith("emptying default.customers|"));
+        VERIFY_CONTAINS(driver.text(), "7 days");
+        auto* grid = driver.find<QTableView>("Changes in the trash");
+        driver.clickAt(grid->viewport(), grid->visualRect(grid->model()->index(1, 0)).center());
+        driver.click("Restore");
+        QCOMPARE(driver.workspace().selectedTable()->rows(), 2000);
+
+        choose(driver, "&Trash");
+        driver.click("Empty the trash…");
+        driver.click("Empty the trash");
+        QCOMPARE(driver.rows("Changes in the trash"), QStringList());
+        QVERIFY(!driver.find<QPushButton>("Restore")->isEnabled());
+    }
+};
+
+REGISTER_TEST(TrashDialogTest);
+#include "TrashDialogTest.moc"
