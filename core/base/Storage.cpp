@@ -27,13 +27,37 @@ Status systemFailure(std::string_view action, const std::string& path, int error
 }
 
 /// Arrow keeps the system's reason out of the message, and the reason is what a user needs.
-Status explained(std::string_view action, const std::string& path, const Status& status)
+Status withReason(const Status& status)
 {
     if (status.ok() || !status.detail())
         return status;
     const std::string detail = status.detail()->ToString();
-    return Status::IOError("Cannot ", action, " ", path, ": ", detail.substr(detail.find(']') + 2));
+    return status.WithMessage(detail.substr(detail.find(']') + 2));
 }
+
+Status explained(std::string_view action, const std::string& path, const Status& status)
+{
+    if (status.ok() || !status.detail())
+        return status;
+    return Status::IOError("Cannot ", action, " ", path, ": ", withReason(status).message());
+}
+
+/// Says that the disk is full, when it is.
+class FileOutput : public arrow::io::OutputStream {
+public:
+    explicit FileOutput(std::shared_ptr<OutputStream> file) : m_file(std::move(file)) {}
+
+    bool closed() const override { return m_file->closed(); }
+    Result<int64_t> Tell() const override { return m_file->Tell(); }
+    Status Close() override { return withReason(m_file->Close()); }
+    Status Write(const void* data, int64_t bytes) override
+    {
+        return withReason(m_file->Write(data, bytes));
+    }
+
+private:
+    std::shared_ptr<OutputStream> m_file;
+};
 
 template <typename T>
 Result<T> explained(std::string_view action, const std::string& path, Result<T> result)
@@ -148,7 +172,8 @@ Result<std::shared_ptr<arrow::io::RandomAccessFile>> Storage::openRead(const std
 
 Result<std::shared_ptr<arrow::io::OutputStream>> Storage::openWrite(const std::string& path)
 {
-    return explained("write", path, m_files->OpenOutputStream(path));
+    ARROW_ASSIGN_OR_RAISE(auto file, explained("write", path, m_files->OpenOutputStream(path)));
+    return std::make_shared<FileOutput>(std::move(file));
 }
 
 Status Storage::makeFolder(const std::string& path)
@@ -223,7 +248,7 @@ Result<Storage::Scratch> Storage::openScratch()
     auto input = arrow::io::ReadableFile::Open(path);
     ::unlink(path.c_str());
     ARROW_RETURN_NOT_OK(output.status() & input.status());
-    return Scratch{*output, *input};
+    return Scratch{std::make_shared<FileOutput>(*output), *input};
 }
 
 Result<Lock> Storage::lock(const std::string& path, LockMode mode, const Job& job)

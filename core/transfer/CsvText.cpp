@@ -1,5 +1,6 @@
 #include "core/transfer/CsvText.h"
 
+#include "core/base/Text.h"
 #include "core/transfer/ImportChoice.h"
 
 #include <arrow/buffer.h>
@@ -82,6 +83,18 @@ Status refuseOtherFormats(std::string_view start)
     return Status::OK();
 }
 
+/// Real text does not shrink so far, and a small file must not be able to fill the disk.
+Status checkGrowth(int64_t packed, int64_t unpacked)
+{
+    constexpr int64_t alwaysFine = 256 << 20;
+    constexpr int64_t mostGrowth = 500;
+    if (unpacked <= alwaysFine || unpacked / mostGrowth <= packed)
+        return Status::OK();
+    return fail("It unpacks to more than {}, and to more than {} times its size. If that is as it "
+                "should be, unpack it first.",
+                formatBytes(alwaysFine), mostGrowth);
+}
+
 /// Replaces `file` with a scratch file of UTF-8, and returns the size of that.
 Result<int64_t> unpack(Storage& storage, std::shared_ptr<arrow::io::RandomAccessFile>& file,
                        bool isGzip, Decoder& decoder, int64_t wantedBytes, const Job& job)
@@ -109,6 +122,7 @@ Result<int64_t> unpack(Storage& storage, std::shared_ptr<arrow::io::RandomAccess
         }
         ARROW_RETURN_NOT_OK(about("No room to unpack it in TMPDIR", scratch.output->Write(text)));
         written += std::ssize(text);
+        ARROW_RETURN_NOT_OK(checkGrowth(size, written));
         job.progress->advance(raw->Tell().ValueOr(0) - job.progress->state().done);
         if (bytes->size() == 0)
             break;

@@ -1,6 +1,7 @@
 #include "core/formats/columnar/ParquetGroup.h"
 
 #include "core/base/Columns.h"
+#include "core/formats/columnar/BoundedPool.h"
 #include "core/formats/columnar/FlatColumn.h"
 #include "core/formats/columnar/ParquetTimestamps.h"
 
@@ -126,9 +127,8 @@ private:
         }
         parquet::ArrowReaderProperties converting = arrowProperties();
         converting.set_batch_size(m_batchRows);
-        ARROW_ASSIGN_OR_RAISE(m_converter,
-                              parquet::arrow::FileReader::Make(arrow::default_memory_pool(),
-                                                               std::move(reader), converting));
+        ARROW_ASSIGN_OR_RAISE(m_converter, parquet::arrow::FileReader::Make(
+                                               boundedPool(), std::move(reader), converting));
         return m_converter->GetRecordBatchReader({m_index}, leaves).Value(&m_converted);
     }
 

@@ -34,7 +34,7 @@ QString numbers(int count)
         .arg(count);
 }
 
-/// Unpacks to one line of 4 GB.
+/// Unpacks to one line of 400 MB.
 void writeBomb(const std::string& path)
 {
     const auto codec = must(arrow::util::Codec::Create(arrow::Compression::GZIP));
@@ -42,7 +42,7 @@ void writeBomb(const std::string& path)
         codec.get(), must(arrow::io::FileOutputStream::Open(path))));
     must(packed->Write(std::string(4 << 20, 'x')));
     must(packed->Close());
-    writeFile(path, QByteArray::fromStdString(readFile(path)).repeated(1024).toStdString());
+    writeFile(path, QByteArray::fromStdString(readFile(path)).repeated(100).toStdString());
 }
 
 } // namespace
@@ -94,7 +94,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run(TestWarehouse(), script, 1), refusal);
     }
 
-    void refusesALineThatUnpacksToGigabytes()
+    void refusesALineThatUnpacksWithoutEnd()
     {
         TestWarehouse warehouse;
         warehouse.rows("CREATE TABLE t (s STRING)");
@@ -109,7 +109,26 @@ private Q_SLOTS:
                      {"import", warehouse.path("t/bomb.gz").c_str(), "-w", warehouse.path().c_str(),
                       "--table", "u"},
                      capped());
-        VERIFY_CONTAINS(finishCommand(process, 1), "bomb.gz");
+        VERIFY_CONTAINS(finishCommand(process, 1), "500 times its size");
+    }
+
+    void refusesAColumnThatUnpacksWithoutEnd_data()
+    {
+        QTest::addColumn<QString>("refusal");
+        QTest::newRow("one-megabyte-60000-times.parquet") << "2 GB";
+        QTest::newRow("one-megabyte-60000-times-nested.parquet") << "unpacks to more than 512";
+        QTest::newRow("70-kilobytes-65000-times.orc") << "2 GB";
+    }
+
+    void refusesAColumnThatUnpacksWithoutEnd()
+    {
+        QFETCH(const QString, refusal);
+        const QString path = testPath("data/formats/").c_str() + QString(QTest::currentDataTag());
+        QProcess process;
+        startCommand(process, {"sql", "-t", "t=" + path, "-e", "SELECT * FROM t"}, capped());
+        const QString error = finishCommand(process, 1);
+        VERIFY_CONTAINS(error, path);
+        VERIFY_CONTAINS(error, refusal);
     }
 
     void refusesJsonOfOursThatNestsWithoutEnd()
