@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/formats/Detect.h"
 #include "core/formats/FileReader.h"
+#include "core/lessons/Course.h"
 #include "core/query/Session.h"
 #include "core/sql/Parser.h"
 #include "core/sql/Printer.h"
@@ -18,6 +19,7 @@
 #include <arrow/record_batch.h>
 
 #include <filesystem>
+#include <numeric>
 
 namespace bucketscope::testing {
 namespace {
@@ -177,6 +179,29 @@ Status hiveText(std::string_view bytes)
     return count == rows ? Status::OK() : fail("{} rows were read, and {} counted", rows, count);
 }
 
+/// Most of the work is Arrow's, but flat columns are decoded by us.
+Status parquet(std::string_view bytes)
+{
+    const auto storage = std::make_shared<OneFile>(bytes);
+    const auto table = detectTable(storage, "/f.parquet", std::ssize(bytes));
+    if (!table.ok())
+        return Status::OK();
+    const auto reader = FileReader::open(storage, "/f.parquet", std::ssize(bytes),
+                                         std::make_shared<TableDefinition>(*table));
+    if (!reader.ok())
+        return Status::OK();
+    std::vector<int> columns(table->columns.size());
+    std::iota(columns.begin(), columns.end(), 0);
+    Status soundness;
+    for (const Block& block : (*reader)->blocks(INT32_MAX)) {
+        const BatchStream rows =
+            limited((*reader)->read(block, columns, {.threads = 1}), batchRows);
+        std::ignore =
+            forEachBatch(rows, [&](const Batch& b) { return soundness &= b->Validate(); });
+    }
+    return soundness;
+}
+
 Status importSniffing(std::string_view bytes)
 {
     const auto preview = previewImport(std::make_shared<OneFile>(bytes), "/f.csv", {});
@@ -246,13 +271,22 @@ Status journal(std::string_view bytes)
     return sandbox.verdict();
 }
 
+Status lesson(std::string_view text)
+{
+    const auto file = lessons::CourseFile::of("f.lesson", text);
+    return file.lesson || file.problem.starts_with(file.name)
+               ? Status::OK()
+               : fail("The refusal does not name the file: {}", file.problem);
+}
+
 } // namespace
 
 const std::map<std::string, FuzzTarget>& fuzzTargets()
 {
     static const std::map<std::string, FuzzTarget> targets = {
         {"hiveql", hiveQl}, {"hive-text", hiveText},   {"import", importSniffing},
-        {"names", names},   {"table-file", tableFile}, {"journal", journal}};
+        {"names", names},   {"table-file", tableFile}, {"journal", journal},
+        {"lesson", lesson}, {"parquet", parquet}};
     return targets;
 }
 

@@ -1,3 +1,4 @@
+#include "tests/support/GatedStorage.h"
 #include "tests/ui/Driver.h"
 #include "ui/layout/FindingsCard.h"
 #include "ui/widgets/BusyBar.h"
@@ -14,33 +15,6 @@ using ui::MainWindow;
 
 namespace {
 
-/// Can hold up the reads of files whose path has some text in it.
-class SlowStorage : public Storage {
-public:
-    explicit SlowStorage(std::string slow) : m_slow(std::move(slow)) {}
-
-    Result<std::shared_ptr<arrow::io::RandomAccessFile>> openRead(const std::string& path) override
-    {
-        if (path.find(m_slow) != std::string::npos)
-            m_holds.wait(true);
-        return Storage::openRead(path);
-    }
-
-    /// Until the answer goes.
-    auto hold()
-    {
-        m_holds = true;
-        return qScopeGuard([this] {
-            m_holds = false;
-            m_holds.notify_all();
-        });
-    }
-
-private:
-    std::string m_slow;
-    std::atomic<bool> m_holds = false;
-};
-
 bool showsACheck(Driver& driver)
 {
     return driver.find<ui::FindingsCard>()->findChild<ui::BusyBar*>()->isVisible();
@@ -54,7 +28,7 @@ class BackgroundWorkTest : public QObject {
 private Q_SLOTS:
     void countsShowAsTheyComeIn()
     {
-        const auto storage = std::make_shared<SlowStorage>("late.parquet");
+        const auto storage = std::make_shared<GatedStorage>(Call::OpenRead, "late.parquet");
         Driver driver("CREATE TABLE three (n INT) STORED AS PARQUET;"
                       "INSERT INTO three VALUES (1), (2), (3)",
                       storage);
@@ -76,7 +50,7 @@ private Q_SLOTS:
 
     void aCheckThatWasAskedForOutlastsTheSelection()
     {
-        const auto storage = std::make_shared<SlowStorage>("month=02/0");
+        const auto storage = std::make_shared<GatedStorage>(Call::OpenRead, "month=02/0");
         Driver driver(shopScript(), storage);
         auto* tree = driver.find<QTreeView>("Warehouse");
         {

@@ -1,3 +1,4 @@
+#include "tests/support/GatedStorage.h"
 #include "tests/ui/Driver.h"
 #include "ui/layout/HistogramView.h"
 #include "ui/layout/TreemapView.h"
@@ -49,29 +50,6 @@ void drop(Driver& driver, const QString& path)
     QApplication::sendEvent(&driver.window(), &release);
     driver.settle();
 }
-
-/// Counts the reads of files in a folder whose name has "spark-" or "many", and can hold them up.
-class WatchedStorage : public Storage {
-public:
-    Result<std::shared_ptr<arrow::io::RandomAccessFile>> openRead(const std::string& path) override
-    {
-        if (path.find("/spark-") != std::string::npos || path.find("/many/") != std::string::npos) {
-            ++reads;
-            if (path.ends_with("late"))
-                holds.wait(true);
-        }
-        return Storage::openRead(path);
-    }
-
-    void release()
-    {
-        holds = false;
-        holds.notify_all();
-    }
-
-    std::atomic<int> reads = 0;
-    std::atomic<bool> holds = false;
-};
 
 } // namespace
 
@@ -217,25 +195,24 @@ private Q_SLOTS:
 
     void aSecondOpenReadsNoFile()
     {
-        const auto storage = std::make_shared<WatchedStorage>();
+        const auto storage = std::make_shared<GatedStorage>(Call::OpenRead, "/spark-");
         Driver driver("", storage);
         drop(driver, copyOf(driver, "spark-parquet-skewed"));
         const QStringList keys = driver.rows("Top keys");
-        QVERIFY(storage->reads.exchange(0) > 0 && !keys.isEmpty());
+        QVERIFY(storage->takeArrivals() > 0 && !keys.isEmpty());
         driver.restart();
         QCOMPARE(driver.rows("Top keys"), keys);
-        QCOMPARE(storage->reads, 0);
+        QCOMPARE(storage->arrivals(), 0);
     }
 
     void aLargeTableListsFirstAndIsCheckedOnRequest()
     {
-        const auto storage = std::make_shared<WatchedStorage>();
+        const auto storage = std::make_shared<GatedStorage>(Call::OpenRead, "/late");
         Driver driver("", storage);
-        const auto release = qScopeGuard([&] { storage->release(); });
         for (int file = 0; file <= 5000; ++file)
             writeFile(driver.path("many/p=%1/%2").arg(file / 100).arg(file).toStdString(), "x\n");
         writeFile(driver.path("many/p=9/late").toStdString(), "y\n");
-        storage->holds = true;
+        const auto held = storage->hold();
         driver.window().openPath(driver.path("many"));
         QTRY_VERIFY(driver.tree().contains("  p=1 200 B"));
         auto* view = driver.find<QTreeView>();

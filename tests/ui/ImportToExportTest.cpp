@@ -1,3 +1,4 @@
+#include "tests/support/GatedStorage.h"
 #include "tests/ui/Driver.h"
 #include "ui/import/ColumnTable.h"
 
@@ -7,27 +8,11 @@
 #include <QMimeData>
 #include <QPushButton>
 
-#include <semaphore>
-
 using namespace bucketscope;
 using namespace bucketscope::testing;
 using ui::MainWindow;
 
 namespace {
-
-/// Once armed, holds the first write until it is let go.
-class HeldStorage : public Storage {
-public:
-    Result<std::shared_ptr<arrow::io::OutputStream>> openWrite(const std::string& path) override
-    {
-        if (armed.exchange(false))
-            gate.acquire();
-        return Storage::openWrite(path);
-    }
-
-    std::atomic<bool> armed = false;
-    std::binary_semaphore gate{0};
-};
 
 QString write(Driver& driver, const QString& name, std::string_view content)
 {
@@ -208,14 +193,14 @@ private Q_SLOTS:
 
     void aCancelledImportChangesNothing()
     {
-        const auto storage = std::make_shared<HeldStorage>();
+        const auto storage = std::make_shared<GatedStorage>(Call::OpenWrite, "/new-");
         Driver driver("", storage);
         startImport(driver, write(driver, "slow.csv", "a,b\n1,2\n"));
-        storage->armed = true;
+        const auto held = storage->hold();
         driver.click("Import", false);
-        QTRY_VERIFY(!storage->armed);
+        QTRY_VERIFY(storage->arrivals() > 0);
         driver.click("Cancel", false);
-        storage->gate.release();
+        storage->release();
         driver.settle();
         VERIFY_CONTAINS(driver.text(), "Cancelled. The warehouse is as it was.");
         QCOMPARE(filesOf(driver), QStringList());

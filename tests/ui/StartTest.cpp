@@ -1,3 +1,4 @@
+#include "tests/support/FaultyStorage.h"
 #include "tests/ui/Driver.h"
 #include "ui/shell/DemoWarehouse.h"
 #include "ui/sql/JoinDiagram.h"
@@ -13,15 +14,11 @@ using namespace bucketscope::testing;
 
 namespace {
 
-class FullDisk : public Storage {
-public:
-    Result<std::shared_ptr<arrow::io::OutputStream>> openWrite(const std::string& path) override
-    {
-        if (path.find("shop.db") != std::string::npos)
-            return Status::IOError("No space left");
-        return Storage::openWrite(path);
-    }
-};
+Status fullAtShop(Call call, const std::string& path)
+{
+    const bool isFull = isChange(call) && path.find("shop.db") != std::string::npos;
+    return isFull ? Status::IOError("No space left") : Status::OK();
+}
 
 } // namespace
 
@@ -52,8 +49,8 @@ private Q_SLOTS:
     void aFailedBuildLeavesNoDemo()
     {
         const QTemporaryDir folder;
-        const auto opened =
-            ui::openDemo(std::make_shared<FullDisk>(), folder.filePath("demo").toStdString(), {});
+        const auto opened = ui::openDemo(std::make_shared<FaultyStorage>(fullAtShop),
+                                         folder.filePath("demo").toStdString(), {});
         VERIFY_CONTAINS(errorOf(opened), "No space left");
         QVERIFY(QDir(folder.path()).isEmpty());
     }

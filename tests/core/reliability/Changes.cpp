@@ -1,5 +1,6 @@
 #include "tests/core/reliability/Changes.h"
 
+#include "core/analysis/design/Rewrite.h"
 #include "core/transfer/Export.h"
 #include "core/transfer/Import.h"
 #include "tests/core/reliability/Trials.h"
@@ -39,6 +40,14 @@ Change importing(const std::string& name, const ImportRequest& base)
                 ImportRequest request = base;
                 request.path = warehouse.path("../rows.csv");
                 return importFile(warehouse.session().warehouse(), request, job).status();
+            }};
+}
+
+Change rewriting(const std::string& name, const std::string& setUp, const RewriteRequest& request)
+{
+    return {name, setUp, [request](TestWarehouse& warehouse, const Job& job) {
+                const Warehouse& catalog = warehouse.session().warehouse();
+                return rewriteTable(catalog, catalog, request, job).status();
             }};
 }
 
@@ -92,6 +101,11 @@ const std::vector<Change>& allChanges()
                              .clusterBy = {"column_1"},
                              .buckets = 2}),
         importing("append", {.csv = {.header = false}, .table = {"d", "t"}, .append = true}),
+        rewriting("rewrite with no partitions", bucketed,
+                  {{"d", "t"}, {.key = {"p"}, .buckets = 2}}),
+        rewriting("rewrite with more partitions", bucketed + "ALTER TABLE d.t ADD COLUMNS (v INT)",
+                  {{"d", "t"}, {.partitions = {{"p"}, {"k"}}}}),
+        statement("ALTER TABLE d.t CONCATENATE", bucketed + "INSERT INTO d.t VALUES (4, 'a')"),
         exporting("export of CSV", ResultFormat::Csv),
         exporting("export of Parquet", ResultFormat::Parquet),
         undoOf(overwrite),

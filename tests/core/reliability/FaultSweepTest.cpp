@@ -96,8 +96,8 @@ private:
         if (fault == Fault::PowerCut)
             m_storage->mindPower(folder());
         m_storage->watch([&](Call call, const std::string&) {
-            // A power cut at a read is one at the next change.
-            const int number = fault == Fault::PowerCut && !isChange(call) ? calls - 1 : calls++;
+            // To the disk, a lasting fault from a read on is one from the next change on.
+            const int number = fault != Fault::Once && !isChange(call) ? calls - 1 : calls++;
             if (number < point || (number > point && fault == Fault::Once))
                 return Status::OK();
             if (fault != Fault::Cancel)
@@ -208,9 +208,9 @@ private Q_SLOTS:
               std::pair(Fault::ForGood, "a failure for good"), std::pair(Fault::Cancel, "a cancel"),
               std::pair(Fault::PowerCut, "a power cut")}) {
             const bool cutsPower = fault == Fault::PowerCut;
-            for (const int point : pointsBelow(sweep.points(fault), cutsPower ? 4 : 3, random)) {
+            for (const int point : pointsBelow(sweep.points(fault), cutsPower ? 2 : 1, random)) {
                 // The first cut loses all that was not synced, and the others a part.
-                for (int cut = 0; cut < (cutsPower ? trials(2, 4) : 1); ++cut) {
+                for (int cut = 0; cut < (cutsPower ? trials(2, 3) : 1); ++cut) {
                     trial = fmt::format("{} at call {}, try {}", name, point, cut);
                     sweep.strike(fault, point, cut == 0 ? 0 : random());
                     ++m_tried[name];

@@ -1,6 +1,7 @@
 #include "core/base/Text.h"
 #include "core/formats/columnar/ParquetOutline.h"
 #include "core/transfer/Inspection.h"
+#include "tests/support/GatedStorage.h"
 #include "tests/support/TestWarehouse.h"
 
 #include <nlohmann/json.hpp>
@@ -13,18 +14,6 @@ using namespace bucketscope;
 using namespace bucketscope::testing;
 
 namespace {
-
-class WatchedStorage : public Storage {
-public:
-    std::string folder;
-    std::atomic<int> filesOpened = 0;
-
-    Result<std::shared_ptr<arrow::io::RandomAccessFile>> openRead(const std::string& path) override
-    {
-        filesOpened += path.starts_with(folder) ? 1 : 0;
-        return Storage::openRead(path);
-    }
-};
 
 std::string engineFolder(const std::string& name)
 {
@@ -270,16 +259,15 @@ private Q_SLOTS:
     void opensEachParquetFileOnce()
     {
         const TestWarehouse scratch;
-        const auto storage = std::make_shared<WatchedStorage>();
-        storage->folder = scratch.path("../t");
+        const std::string folder = scratch.path("../t");
+        const auto storage = std::make_shared<GatedStorage>(Call::OpenRead, folder);
         for (int file = 0; file < 50; ++file)
-            copyTree(testPath("data/formats/duckdb.parquet"),
-                     fmt::format("{}/{}", storage->folder, file));
+            copyTree(testPath("data/formats/duckdb.parquet"), fmt::format("{}/{}", folder, file));
         const Job job{.threads = 1};
-        const OpenTable table = must(openFolder(storage, storage->folder, job));
+        const OpenTable table = must(openFolder(storage, folder, job));
         QCOMPARE(must(countRows(storage, table, job))->rows(), 50);
         // The first is opened twice more, to tell its format and to decode its columns.
-        QCOMPARE(storage->filesOpened.load(), 52);
+        QCOMPARE(storage->arrivals(), 52);
     }
 
     void outlinesAFooterOrPassesItOver()
@@ -308,19 +296,18 @@ private Q_SLOTS:
     void readsNoUnchangedFileAgain()
     {
         const TestWarehouse scratch;
-        const auto storage = std::make_shared<WatchedStorage>();
         for (const char* name : {"spark-csv-bucketed", "hive2-acid", "hive2-text-bucketed",
                                  "spark-parquet-bucketed"}) {
-            storage->folder = scratch.path(fmt::format("../{}", name));
-            copyTree(engineFolder(name), storage->folder);
+            const std::string folder = scratch.path(fmt::format("../{}", name));
+            const auto storage = std::make_shared<GatedStorage>(Call::OpenRead, folder);
+            copyTree(engineFolder(name), folder);
             const auto count = [&] {
-                return must(countRows(storage, must(openFolder(storage, storage->folder, {})), {}))
-                    ->rows();
+                return must(countRows(storage, must(openFolder(storage, folder, {})), {}))->rows();
             };
             const auto rows = count();
-            QVERIFY(storage->filesOpened.exchange(0) > 0);
+            QVERIFY(storage->takeArrivals() > 0);
             QCOMPARE(count(), rows);
-            QCOMPARE(storage->filesOpened.load(), 0);
+            QCOMPARE(storage->arrivals(), 0);
         }
         writeFile(scratch.path("../changing/000000_0"), "1\n");
         QCOMPARE(query(scratch.path("../changing"), "SELECT count(*) FROM t"), "1");
