@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace bucketscope {
 namespace {
@@ -52,8 +53,10 @@ Status DistinctValues::add(const ArrayPtr& values)
 
 void DistinctValues::sketch(const arrow::Array& values)
 {
-    for (int64_t row = 0; row < values.length(); ++row)
-        m_sketch.add(std::hash<std::string_view>()(bytesAt(values, row)));
+    m_sketch.add(std::views::iota(int64_t{0}, values.length()) |
+                 std::views::transform([&](int64_t row) {
+                     return std::hash<std::string_view>()(bytesAt(values, row));
+                 }));
 }
 
 int64_t DistinctValues::count() const

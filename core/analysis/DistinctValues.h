@@ -10,12 +10,18 @@ namespace bucketscope {
 /// Estimates how many different hashes it was given, typically within 1%.
 class HyperLogLog {
 public:
-    /// All bits of `hash` are well mixed.
-    void add(uint64_t hash)
+    /// All bits of each hash are well mixed.
+    template <typename Hashes>
+    void add(Hashes&& hashes)
     {
-        uint8_t& longest = m_registers[hash >> (64 - indexBits)];
-        if (const int run = std::countl_zero(hash << indexBits | 1U) + 1; run > longest)
-            longest = run;
+        uint8_t* registers = m_registers.data();
+        for (const uint64_t hash : hashes) {
+            uint8_t& longest = registers[hash >> (64 - indexBits)];
+            const uint64_t rest = hash << indexBits | 1U << (indexBits - 1);
+            // Counting zeros is slow, and seldom needed.
+            if (rest <= UINT64_MAX >> longest) [[unlikely]]
+                longest = std::countl_zero(rest) + 1;
+        }
     }
     void merge(const HyperLogLog& other);
     int64_t count() const;

@@ -104,7 +104,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(driver.text(), "nothing");
         driver.type("Workload", "SELECT * FROM sales WHERE id = 7");
         driver.click("Estimate");
-        VERIFY_CONTAINS(driver.rows("Layouts compared").filter("Sorted by id").value(0), "|1 · ");
+        QCOMPARE(driver.rows("Layouts compared").filter("Sorted by id").value(0).section('|', 2),
+                 "1");
         driver.click("Open Z-order in SQL");
         driver.click("Run all");
         QVERIFY(driver.workspace().tables().contains({"default", "sales_by_z"}));

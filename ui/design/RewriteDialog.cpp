@@ -42,7 +42,7 @@ RewriteDialog::RewriteDialog(Workspace* workspace, const TableSnapshot& table, c
     column->addWidget(m_emptyAsNull);
     column->addStretch(1);
     m_emptyAsNull->setHidden(alteredColumn.empty());
-    resize(560, 240);
+    resize(580, 210);
 
     connect(m_where, &Segments::changed, this, &RewriteDialog::adapt);
     connect(m_name, &QLineEdit::textChanged, this, &RewriteDialog::adapt);

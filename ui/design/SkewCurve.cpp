@@ -11,7 +11,9 @@
 #include <QToolTip>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <ranges>
 
 namespace bucketscope::ui {
 
@@ -60,21 +62,22 @@ void SkewCurve::setCurrent(int buckets)
 QRectF SkewCurve::plot() const
 {
     const int line = fontMetrics().height();
-    return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance("4,096×") + 6, line / 2.0, -line,
-                                   -line - 5);
+    return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance("4,096×") + 6, line / 2.0,
+                                   -1.3 * line, -line - 5);
 }
 
 QPointF SkewCurve::positionOf(size_t point, double skew) const
 {
     const QRectF area = plot();
-    return {area.left() + area.width() * point / (m_points.size() - 1),
+    return {area.left() + area.width() * std::log2(m_points[point].buckets) /
+                              std::log2(m_points.back().buckets),
             area.bottom() - area.height() * std::log2(skew) / m_doublings};
 }
 
 size_t SkewCurve::pointAt(double x) const
 {
-    return std::lround(std::clamp((x - plot().left()) / plot().width(), 0.0, 1.0) *
-                       (m_points.size() - 1));
+    const auto distance = [&](size_t point) { return std::abs(positionOf(point, 1).x() - x); };
+    return std::ranges::min(std::views::iota(size_t{0}, m_points.size()), {}, distance);
 }
 
 bool SkewCurve::event(QEvent* event)
@@ -109,7 +112,7 @@ void SkewCurve::paintEvent(QPaintEvent*)
             floor << positionOf(i, std::min(least, m_points[i].skew));
     }
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(theme().bar, 2));
+    painter.setPen(QPen(theme().bar, 1.6));
     painter.drawPolyline(curve);
     painter.setPen(QPen(theme().hot, 1.5, Qt::DashLine));
     painter.drawPolyline(floor);
@@ -129,7 +132,7 @@ void SkewCurve::paintAxes(QPainter& painter) const
     }
     for (size_t i = 0; i < m_points.size(); ++i) {
         const int count = m_points[i].buckets;
-        if (count == 1 || (count <= 128 && count % 16 == 0) || count == 512 || count == 4096)
+        if (std::has_single_bit<unsigned>(count))
             painter.drawText(QRectF(positionOf(i, 1).x() - 30, area.bottom() + 4, 60, line),
                              Qt::AlignCenter, qs(formatCount(count)));
     }

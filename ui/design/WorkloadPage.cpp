@@ -20,31 +20,38 @@ namespace {
 
 constexpr int firstQueryColumn = 2;
 
-QString cellOf(const QueryCost& cost)
+/// "yes" if every join goes bucket by bucket.
+QString joinsOf(const LayoutCost& layout)
 {
-    const std::string text =
-        fmt::format("{} · {}", formatCount(cost.files), formatBytes(cost.bytes));
-    if (!cost.joinsByBucket)
-        return qs(text);
-    return qs(text + (*cost.joinsByBucket ? " · bucket join" : " · plain join"));
+    const auto count = [&](bool byBucket) {
+        return std::ranges::count(layout.queries, byBucket, &QueryCost::joinsByBucket);
+    };
+    if (count(true) == 0)
+        return "no";
+    return count(false) == 0 ? "yes" : "some";
 }
 
-SmallGrid::Row rowOf(const LayoutCost& layout, size_t queries)
+SmallGrid::Row rowOf(const LayoutCost& layout, bool inBytes, bool withJoins)
 {
     SmallGrid::Row row = {qs(layout.name)};
     if (!layout.problem.empty())
-        return row << "not possible" << QStringList(queries, "–");
+        return row << "not possible";
     row << qs(fmt::format("{} × {}", formatCount(layout.files), formatBytes(layout.medianBytes)));
     for (const QueryCost& cost : layout.queries)
-        row << cellOf(cost);
-    return row;
+        row << qs(inBytes ? formatBytes(cost.bytes) : formatCount(cost.files));
+    return withJoins ? row << joinsOf(layout) : row;
+}
+
+QString explanationOf(const QueryCost& cost)
+{
+    return qs(fmt::format("It reads {}, {}. {}", counted(cost.files, "file"),
+                          formatBytes(cost.bytes), cost.why));
 }
 
 QString noteOn(const WorkloadReport& report)
 {
-    QString note =
-        "Each query's cell has the files that it opens, and their size. Select a cell to "
-        "see why. Z-order gives no bucket join, and weakens with each added column.";
+    QString note = "Select a query's cell to see why it reads that much. Z-order gives no bucket "
+                   "join, and weakens with each added column.";
     if (report.sampledRows)
         note += qs(" Each new file's range of values is estimated from " +
                    counted(*report.sampledRows, "sampled row") + ".");
@@ -57,6 +64,7 @@ WorkloadPage::WorkloadPage(const Workspace* workspace)
     : DesignPage(workspace), m_queries(new SqlText("Workload")),
       m_columns(new ColumnPicker("Compare on", "the queries' columns")),
       m_files(makeNumber("Files to compare with", 1, 4096, WorkloadRequest().files)),
+      m_measure(new Segments({"Files read", "Bytes read"})),
       m_grid(new SmallGrid("Layouts compared")), m_note(Label::paragraph()),
       m_script(makeButton("Open Z-order in SQL", Look::Link))
 {
@@ -69,15 +77,17 @@ WorkloadPage::WorkloadPage(const Workspace* workspace)
     m_files->setKeyboardTracking(false);
     m_grid->verticalHeader()->hide();
     m_script->hide();
-    header()->addWidget(m_script);
+
     body()->addWidget(m_queries);
     body()->addWidget(makeRow({estimate, nullptr, new Label("Other layouts go by"), m_columns,
                                new Label("in"), m_files, new Label("files")}));
     body()->addWidget(new BusyBar(task(), "Estimating"));
     body()->addWidget(m_grid, 1);
+    body()->addWidget(makeRow({m_measure, nullptr, m_script}));
     body()->addWidget(m_note);
 
     connect(estimate, &QPushButton::clicked, this, &WorkloadPage::outdate);
+    connect(m_measure, &Segments::changed, this, &WorkloadPage::fillGrid);
     connect(m_columns, &ColumnPicker::changed, this, &WorkloadPage::outdate);
     connect(m_files, &QSpinBox::valueChanged, this, &WorkloadPage::outdate);
     connect(m_script, &QPushButton::clicked, this,
@@ -112,7 +122,8 @@ void WorkloadPage::fillInExample()
 
 void WorkloadPage::refresh()
 {
-    m_grid->setRows({}, {});
+    m_report = {};
+    fillGrid();
     m_script->hide();
     m_note->say({});
     if (m_needsExample)
@@ -129,19 +140,30 @@ void WorkloadPage::refresh()
                   });
 }
 
+void WorkloadPage::fillGrid()
+{
+    if (m_report.layouts.empty())
+        return m_grid->setRows({}, {});
+    const std::vector<QueryCost>& today = m_report.layouts[0].queries;
+    const bool withJoins = std::ranges::any_of(
+        today, [](const QueryCost& cost) { return cost.joinsByBucket.has_value(); });
+    QStringList headings = {"layout", "files × median"};
+    for (size_t query = 1; query <= today.size(); ++query)
+        headings << QString("query %1").arg(query);
+    if (withJoins)
+        headings << "bucket join";
+    QList<SmallGrid::Row> rows;
+    for (const LayoutCost& layout : m_report.layouts) {
+        rows << rowOf(layout, m_measure->current() == 1, withJoins);
+        rows.back().resize(headings.size(), QString("–"));
+    }
+    m_grid->setRows(headings, rows, headings.size() - 1);
+}
+
 void WorkloadPage::showReport(const WorkloadReport& report)
 {
     m_report = report;
-    size_t queries = 0;
-    for (const LayoutCost& layout : report.layouts)
-        queries = std::max(queries, layout.queries.size());
-    QStringList headings = {"layout", "files × median"};
-    for (size_t query = 1; query <= queries; ++query)
-        headings << QString("query %1").arg(query);
-    QList<SmallGrid::Row> rows;
-    for (const LayoutCost& layout : report.layouts)
-        rows << rowOf(layout, queries);
-    m_grid->setRows(headings, rows, headings.size() - 1);
+    fillGrid();
     connect(m_grid->selectionModel(), &QItemSelectionModel::currentChanged, this,
             &WorkloadPage::showCell, Qt::UniqueConnection);
     m_script->setVisible(!report.layouts.back().script.empty() &&
@@ -152,13 +174,14 @@ void WorkloadPage::showReport(const WorkloadReport& report)
 
 void WorkloadPage::showCell(const QModelIndex& cell)
 {
-    if (!cell.isValid())
+    if (!cell.isValid() || m_report.layouts.empty())
         return;
     const LayoutCost& layout = m_report.layouts[cell.row()];
+    const int query = cell.column() - firstQueryColumn;
     if (!layout.problem.empty())
         m_note->say(qs(layout.problem), Label::Tone::Warning);
-    else if (cell.column() >= firstQueryColumn)
-        m_note->say(qs(layout.queries[cell.column() - firstQueryColumn].why), Label::Tone::Plain);
+    else if (query >= 0 && query < std::ssize(layout.queries))
+        m_note->say(explanationOf(layout.queries[query]), Label::Tone::Plain);
     else
         m_note->say(noteOn(m_report));
 }

@@ -23,12 +23,14 @@ private:
     void reset() override;
     void refresh() override;
     void fillInExample();
+    void fillGrid();
     void showReport(const WorkloadReport& report);
     void showCell(const QModelIndex& cell);
 
     SqlText* m_queries;
     ColumnPicker* m_columns;
     QSpinBox* m_files;
+    Segments* m_measure;
     SmallGrid* m_grid;
     Label* m_note;
     QPushButton* m_script;

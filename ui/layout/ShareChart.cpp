@@ -244,15 +244,19 @@ void ShareChart::drawRemarks(QPainter* painter) const
             break;
         }
     }
-    drawTag(painter, evenTag, evenText, theme().muted);
-
     const int share = m_selected.value_or(*m_distribution->largest(m_measure));
-    const QString text =
-        fontMetrics().elidedText(caption(share), Qt::ElideMiddle, plot.width() / 1.5);
+    QString text = caption(share);
+    const double room = plot.width() / 1.5;
+    if (fontMetrics().horizontalAdvance(text) > room)
+        text = qs(fmt::format("{} {} · {}", m_distribution->noun(), m_distribution->label(share),
+                              shares[share].text(m_measure)));
+    text = fontMetrics().elidedText(text, Qt::ElideMiddle, room);
     QRectF tag(0, plot.top() - line - 1, fontMetrics().horizontalAdvance(text) + 6, line);
     const double right = evenTag.top() < tag.bottom() ? evenTag.left() - 8 : plot.right();
     tag.moveLeft(std::max(
         plot.left(), std::min(slotOf(share).center().x() - tag.width() / 2, right - tag.width())));
+    if (!tag.intersects(evenTag))
+        drawTag(painter, evenTag, evenText, theme().muted);
     drawTag(painter, tag, text, hasFocus() ? theme().link : theme().text);
 }
 

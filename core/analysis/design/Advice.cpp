@@ -141,10 +141,11 @@ void conclude(Advice& advice, const Needs& needs, const KeyFacts* hot)
                          !request.buckets && request.joinColumns.empty();
     const std::string best = advice.candidates.empty() ? "" : describe(advice.candidates[0]);
     const std::string noCount =
-        hot ? fmt::format("No count fixes the key {}, because {} alone is about {:.1f}% of the "
-                          "rows; add a second column, or use another key. ",
-                          joined(columnNames(hot->columns), ", "), hot->commonest,
-                          100 * hot->commonestShare)
+        hot ? fmt::format(
+                  "No count fixes the key {}, because the value {} alone is about {:.1f}% of the "
+                  "rows; add a second column, or use another key. ",
+                  joined(columnNames(hot->columns), ", "), hot->commonest,
+                  100 * hot->commonestShare)
             : "";
     advice.verdict = Advice::Verdict::DoNotBucket;
     if (advice.rows == 0 || best.empty()) {
@@ -154,7 +155,7 @@ void conclude(Advice& advice, const Needs& needs, const KeyFacts* hot)
     } else if (isSmall) {
         advice.summary = fmt::format(
             "Do not bucket this table, unless for joins or samples: {} {}, so buckets would cut it "
-            "into files below the target of {}. {}If you do, the best is {}.",
+            "into files below the target of {}. {}Should you need buckets, the best is {}.",
             needs.partitions > 1 ? "a partition averages" : "it holds",
             formatBytes(needs.bytesPerPartition), formatBytes(request.targetBytes), noCount, best);
     } else {

@@ -4,10 +4,13 @@
 #include "core/analysis/design/Scanning.h"
 #include "core/analysis/design/Scripts.h"
 #include "core/analysis/design/WhatIf.h"
+#include "core/base/KeyTable.h"
 #include "core/base/Text.h"
 #include "core/delta/ZOrder.h"
 
 #include <arrow/record_batch.h>
+
+#include <algorithm>
 
 namespace bucketscope {
 namespace {
@@ -48,18 +51,32 @@ public:
     }
 
 private:
-    PartitionLevel partitionLevel() const
+    PartitionLevel levelOf(const std::string& column) const
     {
-        const bool isDate = m_schema[*findColumn(m_schema, m_columns[0])].type.isTemporal();
-        return {m_columns[0], isDate ? PartitionLevel::Unit::Month : PartitionLevel::Unit::Value};
+        const bool isDate = m_schema[*findColumn(m_schema, column)].type.isTemporal();
+        return {column, isDate ? PartitionLevel::Unit::Month : PartitionLevel::Unit::Value};
+    }
+
+    /// The one that makes the fewest folders, as anyone would choose.
+    PartitionLevel coarsestLevel() const
+    {
+        const auto folders = [this](const std::string& column) {
+            const std::string name = levelOf(column).name();
+            if (!findColumn(m_sample.schema, name))
+                return SIZE_MAX;
+            std::vector<int32_t> firstRows;
+            KeyTable().insert(columnsNamed(m_sample.rows, m_sample.schema, {name}), firstRows);
+            return firstRows.size();
+        };
+        return levelOf(std::ranges::min(m_columns, {}, folders));
     }
 
     void addByColumns(const Design& plain)
     {
         add("Sorted by " + joined(m_columns, ", "), cut(m_columns, false));
         Design partitioned = plain;
-        partitioned.partitions = {partitionLevel()};
-        add("Partitioned by " + partitionLevel().text(), designed(partitioned));
+        partitioned.partitions = {coarsestLevel()};
+        add("Partitioned by " + partitioned.partitions[0].text(), designed(partitioned));
         Design bucketed = plain;
         bucketed.key = {m_use.joined.empty() ? m_columns[0] : m_use.joined[0]};
         bucketed.buckets = m_request.files;
@@ -90,9 +107,10 @@ private:
         for (const Names& more : {m_use.filtered, m_use.joined})
             addNames(names, more);
         std::vector<Design> designs = {m_request.design};
-        if (!m_columns.empty())
-            levels.partitions.push_back(
-                designs.emplace_back(Design{{partitionLevel()}}).partitions[0]);
+        for (const std::string& column : m_columns) {
+            levels.partitions.push_back(levelOf(column));
+            designs.push_back({.partitions = {levelOf(column)}});
+        }
         Schema known = m_schema;
         for (const Design& design : designs) {
             const auto target = definitionOf(*m_table.snapshot->definition, design);

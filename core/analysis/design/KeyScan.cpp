@@ -10,6 +10,7 @@
 #include <arrow/record_batch.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace bucketscope {
 namespace {
@@ -34,8 +35,7 @@ struct KeyTotals {
         facts.rows += key->num_rows();
         facts.nulls += key->num_columns() == 1 ? key->column(0)->null_count() : 0;
         facts.tally.add(hashes);
-        for (const int32_t hash : hashes)
-            distinct.add(mixed(hash));
+        distinct.add(std::views::transform(hashes, [](int32_t hash) { return mixed(hash); }));
     }
 
     void merge(const KeyTotals& other)

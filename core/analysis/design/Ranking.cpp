@@ -18,6 +18,15 @@ bool isAmong(const KeyFacts& key, const std::vector<std::string>& names)
     });
 }
 
+/// To two digits, which is all that an estimate can promise.
+int64_t roughly(int64_t count)
+{
+    int64_t unit = 1;
+    while (count / unit >= 100)
+        unit *= 10;
+    return (count + unit / 2) / unit * unit;
+}
+
 /// Penalties are in doublings of the skew, so a half weighs as much as 1.4 times the skew.
 class Judge {
 public:
@@ -65,9 +74,10 @@ private:
                                                    formatSkew(m_result.skew)));
         if (hasHotValue(m_key, m_result.buckets)) {
             note(0,
-                 fmt::format("{} alone is about {:.1f}% of the rows, so no count fixes this key; "
-                             "add a second column.",
-                             m_key.commonest, 100 * m_key.commonestShare));
+                 fmt::format(
+                     "The value {} alone is about {:.1f}% of the rows, so no count fixes this key; "
+                     "add a second column.",
+                     m_key.commonest, 100 * m_key.commonestShare));
         } else if (const int usual = m_needs.counts[0]; m_result.buckets != usual) {
             note(0.05, fmt::format("{} would give {} with these values.", counted(usual, "bucket"),
                                    formatSkew(skewOf(m_key.tally.rowsPerBucket(usual)))));
@@ -80,7 +90,7 @@ private:
         const double perFile =
             std::max(1.0, static_cast<double>(m_key.distinct) / m_needs.partitions) /
             m_result.buckets;
-        const std::string values = "About " + counted(m_key.distinct, "distinct value");
+        const std::string values = "About " + counted(roughly(m_key.distinct), "distinct value");
         // Between two keys that are as even, the one with more values stays so as the table grows.
         m_result.penalty -= 0.005 * std::log2(m_key.distinct + 1.0);
         if (m_key.columns.size() > 1)

@@ -11,7 +11,7 @@ namespace bucketscope {
 namespace {
 
 /// About what the writer's row groups come to on disk.
-constexpr int64_t groupBytes = 8 << 20;
+constexpr int64_t groupBytes = 4 << 20;
 
 struct Source {
     std::shared_ptr<const TableDefinition> table;
@@ -24,14 +24,15 @@ struct Source {
 class StandInReader : public FileReader {
 public:
     StandInReader(std::shared_ptr<const Source> source, size_t index)
-        : m_source(std::move(source)), m_file(m_source->files[index]),
-          m_groups(1 + m_file.bytes / groupBytes)
+        : m_source(std::move(source)), m_file(m_source->files[index])
     {
         // The range of a few sampled rows would be too narrow, and promise too much.
         constexpr int64_t fewestRows = 20;
         const EvenSample& sample = m_source->sample;
         const auto rows = m_source->byFile.of(index);
-        if (std::ssize(rows) >= m_groups * (sample.isWhole ? 1 : fewestRows))
+        const int64_t mostGroups = std::ssize(rows) / (sample.isWhole ? 1 : fewestRows);
+        m_groups = std::min(1 + m_file.bytes / groupBytes, std::max<int64_t>(1, mostGroups));
+        if (mostGroups > 0)
             m_rows = takeSorted(sample.rows, sample.schema, rows, m_source->sortColumns)
                          .ValueOr(nullptr);
     }
@@ -73,7 +74,7 @@ public:
 private:
     std::shared_ptr<const Source> m_source;
     const DataFile& m_file;
-    int64_t m_groups;
+    int64_t m_groups = 1;
     Batch m_rows; ///< Null when nothing can be said.
 };
 
