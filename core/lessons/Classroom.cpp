@@ -14,6 +14,11 @@ const Passage& scriptAsMeant(const Step& step)
 }
 
 /// One short row is told in full, so that it needs no grid.
+bool fitsSummary(const ResultSet& rows)
+{
+    return rows.rowCount() == 1 && rows.schema().size() <= 3;
+}
+
 Result<std::string> summaryOf(const Results& results)
 {
     if (results.empty())
@@ -21,7 +26,7 @@ Result<std::string> summaryOf(const Results& results)
     const StatementResult& last = results.back();
     if (!last.rows)
         return last.summary;
-    if (last.rows->rowCount() != 1 || last.rows->schema().size() > 3)
+    if (!fitsSummary(*last.rows))
         return counted(last.rows->rowCount(), "row");
     ARROW_ASSIGN_OR_RAISE(TextRows rows, textRows(*last.rows, 1));
     for (size_t column = 0; column < rows[0].size(); ++column)
@@ -85,7 +90,7 @@ void addRows(Outcome& outcome, const Results& results)
     if (isShown || results.empty() || !results.back().rows)
         return;
     const ResultSetPtr& rows = results.back().rows;
-    if (outcome.pictures.size() < 2)
+    if (outcome.pictures.size() < 3 && !fitsSummary(*rows))
         outcome.pictures.push_back({"Result", counted(rows->rowCount(), "row"), rows});
 }
 
@@ -205,7 +210,7 @@ Result<Outcome> Classroom::run(size_t index, const std::string& script, const Jo
     Result<Outcome> outcome = outcomeOf(step, reckoning);
     if (!outcome.ok() && !outcome.status().IsCancelled())
         outcome = strayOutcome(step, reckoning.results(), outcome.status());
-    if (outcome.ok() && script != written)
+    if (outcome.ok() && script != written && step.exercise != Exercise::Task)
         addRows(*outcome, reckoning.results());
     return outcome;
 }

@@ -18,8 +18,7 @@ Use useOf(const std::optional<Reading>& reading, size_t file)
 {
     if (!reading)
         return Use::Unknown;
-    const Verdict verdict = reading->scan.files[file].verdict;
-    return verdict == Verdict::Read || verdict == Verdict::Counted ? Use::Read : Use::Skipped;
+    return reading->scan.files[file].verdict == Verdict::Read ? Use::Read : Use::Skipped;
 }
 
 std::string remarkOn(const TableSnapshot& table, const std::optional<Reading>& reading = {})
@@ -65,6 +64,7 @@ Result<Picture> fileMap(const Subject& subject, std::string_view name)
 Result<Picture> files(const Subject& subject, std::string_view argument)
 {
     constexpr size_t mostBoxes = 32;
+    constexpr int64_t mostRowsOneByOne = 50;
     ARROW_ASSIGN_OR_RAISE(const auto names, arguments(argument, {"table", "column"}));
     ARROW_ASSIGN_OR_RAISE(const SnapshotPtr table, subject.table(names[0]));
     const auto reading = subject.lastReading(names[0]);
@@ -81,8 +81,11 @@ Result<Picture> files(const Subject& subject, std::string_view argument)
                           subject.valuesByFile(*table, {sql::printName(names[1])}));
     for (const auto& row : rows) {
         FileBox& box = boxes[std::stoi(row[0])];
-        box.chips.push_back(
-            {row[2], std::stoll(row[1]), box.use == Use::Read && wanted.contains({row[2]})});
+        const int64_t count = std::stoll(row[1]);
+        const int64_t chips = table->knownRows() <= mostRowsOneByOne ? count : 1;
+        box.chips.insert(
+            box.chips.end(), chips,
+            {row[2], count / chips, box.use == Use::Read && wanted.contains({row[2]})});
     }
     return Picture{table->name.table,
                    remarkOn(*table, reading) + (wanted.empty() ? "" : " · orange: returned"),

@@ -5,8 +5,18 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <array>
 
 namespace bucketscope::ui {
+
+QList<QFont> fittingFonts(QFont font)
+{
+    QList<QFont> fonts;
+    font.setPointSizeF(std::max(font.pointSizeF(), 11.5));
+    for (; font.pointSizeF() > 6; font = scaledFont(font, 0.9))
+        fonts << font;
+    return fonts;
+}
 
 QList<QRectF> flowChips(const QStringList& texts, const QRectF& area, const QFontMetricsF& metrics)
 {

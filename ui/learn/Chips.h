@@ -4,8 +4,6 @@
 #include <QList>
 #include <QRectF>
 
-#include <array>
-
 class QPainter;
 
 namespace bucketscope::ui {
@@ -13,8 +11,8 @@ namespace bucketscope::ui {
 /// A chip is a value in a small rounded box.
 enum class ChipLook { Light, Solid, Hot };
 
-/// The sizes of type that a picture tries, until all of it fits.
-constexpr std::array fittingScales = {1.1, 1.0, 0.9, 0.8, 0.72, 0.64, 0.56};
+/// The ever smaller type that a picture tries, until all of it fits.
+QList<QFont> fittingFonts(QFont font);
 
 /// Where chips go, line after line from the top left of `area`. They may run past its bottom.
 QList<QRectF> flowChips(const QStringList& texts, const QRectF& area, const QFontMetricsF& metrics);

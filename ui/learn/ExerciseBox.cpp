@@ -21,7 +21,7 @@ public:
         setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
         m_caption->setAttribute(Qt::WA_TransparentForMouseEvents);
         QVBoxLayout* column = makeColumn(this);
-        column->setContentsMargins(10, 4, 10, 4);
+        column->setContentsMargins(10, 5, 10, 5);
         column->addWidget(m_caption);
         m_caption->setProse(prose);
     }
@@ -43,11 +43,11 @@ private:
 } // namespace
 
 ExerciseBox::ExerciseBox(const lessons::Page& page)
-    : m_page(page), m_verdict(Label::heading({}, 1.08)),
+    : m_page(page), m_verdict(Label::heading({}, 1.2)),
       m_reveal(makeButton("Show the answer", Look::Link)), m_feedback(new Prose("Feedback"))
 {
     auto* question = new Prose("Question");
-    QVBoxLayout* column = makeColumn(this, 5);
+    QVBoxLayout* column = makeColumn(this, 7);
     column->addWidget(question);
     question->setProse((page.exercise == Exercise::Task ? "**Your turn.** " : "**Predict.** ") +
                        page.question);

@@ -56,6 +56,33 @@ void drawFolder(QPainter& painter, const QRectF& cell, double tabWidth, double l
     painter.drawRoundedRect(cell.adjusted(0, line - 1, 0, 0), 6, 6);
 }
 
+bool shareFolder(const FileBox& a, const FileBox& b)
+{
+    return a.isInFolder && a.heading == b.heading;
+}
+
+/// Each box's column and row. A folder's files stay on one row, if they fit on any.
+QList<QPoint> spotsOf(const lessons::FileBoxes& boxes, int columns)
+{
+    QList<QPoint> spots;
+    QPoint next;
+    for (size_t index = 0; index < boxes.size(); ++index) {
+        const auto isFellow = [&](const FileBox& box) { return shareFolder(boxes[index], box); };
+        const bool isFirst = index == 0 || !isFellow(boxes[index - 1]);
+        const int run = isFirst ? std::ranges::count_if(boxes, isFellow) : 1;
+        if (next.x() > 0 && next.x() + std::max(run, 1) > columns)
+            next = {0, next.y() + 1};
+        spots << next;
+        ++next.rx();
+    }
+    return spots;
+}
+
+double opacityOf(const FileBox& box)
+{
+    return box.use == FileBox::Use::Skipped ? 0.5 : 1;
+}
+
 } // namespace
 
 FileBoxesView::FileBoxesView()
@@ -87,11 +114,12 @@ void FileBoxesView::setBoxes(lessons::FileBoxes boxes)
     update();
 }
 
-FileBoxesView::Arrangement FileBoxesView::arrange(const QFont& font, int rows) const
+FileBoxesView::Arrangement FileBoxesView::arrange(const QFont& font, int columns) const
 {
     const QFontMetricsF metrics(font);
     const double line = metrics.height();
-    const int columns = (std::ssize(m_boxes) + rows - 1) / rows;
+    const QList<QPoint> spots = spotsOf(m_boxes, columns);
+    const int rows = spots.last().y() + 1;
     const QSizeF room((width() - 2 + gap) / columns - gap, (height() - 2 + gap) / rows - gap);
     QSizeF needed;
     for (const FileBox& box : m_boxes) {
@@ -108,19 +136,24 @@ FileBoxesView::Arrangement FileBoxesView::arrange(const QFont& font, int rows) c
         needed = needed.expandedTo(
             {widest + room.width() - area.width(), bottom + room.height() - area.bottom()});
     }
-    return {font,
-            columns,
-            {room.width(), std::min(room.height(), needed.height() + line)},
-            std::max(needed.width() / std::max(1.0, room.width()),
-                     needed.height() / std::max(1.0, room.height()))};
+    Arrangement places{.font = font,
+                       .crowding = std::max(needed.width() / std::max(1.0, room.width()),
+                                            needed.height() / std::max(1.0, room.height()))};
+    const QSizeF cell(room.width(), std::min(room.height(), needed.height() + line));
+    for (const QPoint spot : spots) {
+        places.cells << QRectF(
+            {1 + spot.x() * (cell.width() + gap), 1 + spot.y() * (cell.height() + gap)}, cell);
+    }
+    return places;
 }
 
 FileBoxesView::Arrangement FileBoxesView::bestArrangement() const
 {
+    const int count = std::ssize(m_boxes);
     Arrangement best{.crowding = std::numeric_limits<double>::max()};
-    for (const double scale : fittingScales) {
-        for (int rows = 1; rows <= std::min<int>(m_boxes.size(), 8); ++rows) {
-            Arrangement tried = arrange(scaledFont(font(), scale), rows);
+    for (const QFont& type : fittingFonts(font())) {
+        for (int rows = 1; rows <= std::min(count, 8); ++rows) {
+            Arrangement tried = arrange(type, (count + rows - 1) / rows);
             if (tried.crowding <= 1)
                 return tried;
             if (tried.crowding < best.crowding)
@@ -138,20 +171,40 @@ void FileBoxesView::paintEvent(QPaintEvent*)
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(places.font);
-    m_drawn.clear();
+    paintHeadings(painter, places.cells);
+    for (size_t index = 0; index < m_boxes.size(); ++index)
+        paintFrame(painter, m_boxes[index], places.cells[index]);
     // Chips come last, so that they pass over the boxes on their way.
-    for (const bool isFrame : {true, false}) {
-        for (int index = 0; index < std::ssize(m_boxes); ++index) {
-            const auto [row, column] = std::div(index, places.columns);
-            const QRectF cell(QPointF(1 + column * (places.cell.width() + gap),
-                                      1 + row * (places.cell.height() + gap)),
-                              places.cell);
-            painter.setOpacity(m_boxes[index].use == FileBox::Use::Skipped ? 0.5 : 1);
-            if (isFrame)
-                paintFrame(painter, m_boxes[index], cell);
-            else
-                paintChips(painter, m_boxes[index], cell);
-        }
+    m_drawn.clear();
+    for (size_t index = 0; index < m_boxes.size(); ++index)
+        paintChips(painter, m_boxes[index], places.cells[index]);
+}
+
+/// One folder is drawn round all of its files that are side by side.
+void FileBoxesView::paintHeadings(QPainter& painter, const QList<QRectF>& cells) const
+{
+    const QFontMetricsF metrics(painter.font());
+    const double line = metrics.height();
+    for (qsizetype index = 0; index < cells.size();) {
+        const FileBox& box = m_boxes[index];
+        QRectF area = cells[index];
+        double opacity = 0;
+        do {
+            opacity = std::max(opacity, opacityOf(m_boxes[index]));
+            area |= cells[index++];
+        } while (index < cells.size() && shareFolder(box, m_boxes[index]) &&
+                 cells[index].left() > area.left());
+
+        const QString heading = qs(box.heading);
+        painter.setOpacity(1);
+        if (box.isInFolder)
+            drawFolder(painter, area,
+                       std::min(area.width(), metrics.horizontalAdvance(heading) + 3 * padding),
+                       line);
+        painter.setOpacity(opacity);
+        drawLine(painter,
+                 {area.left() + padding + 1, area.top() + 1, area.width() - 2 * padding, line},
+                 heading, theme().text);
     }
 }
 
@@ -160,14 +213,8 @@ void FileBoxesView::paintFrame(QPainter& painter, const FileBox& box, const QRec
     const QFontMetricsF metrics(painter.font());
     const double line = metrics.height();
     const bool isRead = box.use == FileBox::Use::Read;
-    const QString heading = qs(box.heading);
-    if (box.isInFolder)
-        drawFolder(painter, cell,
-                   std::min(cell.width(), metrics.horizontalAdvance(heading) + 3 * padding), line);
-    drawLine(painter, {cell.left() + padding + 1, cell.top() + 1, cell.width() - 2 * padding, line},
-             heading, theme().text);
-
     const QRectF sheet = sheetOf(box, cell, line);
+    painter.setOpacity(opacityOf(box));
     drawBox(painter, sheet, isRead);
     const QRectF top(sheet.left() + padding, sheet.top() + 2, sheet.width() - 2 * padding, line);
     drawLine(painter, top, qs(box.name), theme().muted);
@@ -187,6 +234,7 @@ void FileBoxesView::paintChips(QPainter& painter, const FileBox& box, const QRec
     };
     const double toGo =
         m_glide.state() == QAbstractAnimation::Running ? 1 - m_glide.currentValue().toDouble() : 0;
+    painter.setOpacity(opacityOf(box));
     for (qsizetype index = 0; fits(index); ++index) {
         QRectF place = places[index];
         if (index + 1 < std::ssize(box.chips) && !fits(index + 1)) {

@@ -25,14 +25,15 @@ protected:
 private:
     struct Arrangement {
         QFont font;
-        int columns = 1;
-        QSizeF cell;
+        /// One for each box.
+        QList<QRectF> cells;
         /// Above 1, something does not fit.
         double crowding = 0;
     };
 
-    Arrangement arrange(const QFont& font, int rows) const;
+    Arrangement arrange(const QFont& font, int columns) const;
     Arrangement bestArrangement() const;
+    void paintHeadings(QPainter& painter, const QList<QRectF>& cells) const;
     void paintFrame(QPainter& painter, const lessons::FileBox& box, const QRectF& cell) const;
     void paintChips(QPainter& painter, const lessons::FileBox& box, const QRectF& cell);
 

@@ -102,7 +102,9 @@ JoinView::Band JoinView::arrange(int band, const QFontMetricsF& metrics) const
     std::vector<JoinScene::Row> rows = m_scene.sides[isWorkers ? 0 : band].rows;
     if (isWorkers)
         rows.insert(rows.end(), m_scene.sides[1].rows.begin(), m_scene.sides[1].rows.end());
-    Band places{.chips = QList<QRectF>(rows.size())};
+    Band places{.chips = QList<QRectF>(rows.size()),
+                .fits =
+                    !isWorkers || metrics.horizontalAdvance("worker 0: 00 matches") < pitch - 16};
     for (int box = 0; box < count; ++box) {
         QList<qsizetype> members;
         for (qsizetype row = 0; row < std::ssize(rows); ++row) {
@@ -132,8 +134,8 @@ void JoinView::paintEvent(QPaintEvent*)
     painter.setRenderHint(QPainter::Antialiasing);
     const int used = m_isShuffled ? bands : workerBand;
     std::array<Band, bands> places;
-    for (const double scale : fittingScales) {
-        painter.setFont(scaledFont(font(), scale));
+    for (const QFont& type : fittingFonts(font())) {
+        painter.setFont(type);
         for (int band = 0; band < used; ++band)
             places[band] = arrange(band, QFontMetricsF(painter.font()));
         if (std::ranges::all_of(places, &Band::fits))
@@ -186,9 +188,10 @@ void JoinView::paintPairs(QPainter& painter, const Band& top, const Band& bottom
             } else if (share == 1) {
                 const QString text = matchesText(pair.matches);
                 QRectF tag = flowChips({text}, rect(), QFontMetricsF(painter.font())).first();
-                // Near the side with more buckets, where the lines are furthest apart.
+                // At the side with more buckets, where no two lines end together.
                 const qsizetype more = bottom.boxes.size() - top.boxes.size();
-                tag.moveCenter(link.pointAt(more == 0 ? 0.5 : (more > 0 ? 0.75 : 0.25)));
+                tag.moveCenter(link.pointAt(more == 0 ? 0.5 : (more > 0 ? 1 : 0)));
+                tag.moveTop(std::max(from.bottom(), std::min(tag.top(), to.top() - tag.height())));
                 drawChip(painter, tag, text, ChipLook::Light);
             }
         }

@@ -111,8 +111,8 @@ void LanesView::paintEvent(QPaintEvent*)
     painter.setRenderHint(QPainter::Antialiasing);
     QList<double> widths;
     double total = 0;
-    for (const double scale : fittingScales) {
-        painter.setFont(scaledFont(font(), scale));
+    for (const QFont& type : fittingFonts(font())) {
+        painter.setFont(type);
         widths = columnWidths(QFontMetricsF(painter.font()));
         total = std::reduce(widths.begin(), widths.end());
         if (total <= width())

@@ -15,6 +15,7 @@
 #include <QSettings>
 #include <QSpinBox>
 #include <QStackedWidget>
+#include <QThreadPool>
 
 #include <algorithm>
 
@@ -31,6 +32,15 @@ Gradebook::Place placeOf(const Library& library, int lesson, int step)
 {
     const lessons::Lesson& open = *library.course()[lesson].lesson;
     return {Library::variant(), open.title, open.steps[step].title};
+}
+
+/// Deleting its files takes too long for the GUI thread.
+std::shared_ptr<lessons::Classroom> makeClassroom(std::shared_ptr<const lessons::Lesson> lesson)
+{
+    return {new lessons::Classroom(std::move(lesson), Library::variant()),
+            [](const lessons::Classroom* left) {
+                QThreadPool::globalInstance()->start([left] { delete left; });
+            }};
 }
 
 } // namespace
@@ -119,8 +129,6 @@ void LearnTab::connectSteps()
     connect(m_reset, &QPushButton::clicked, m_stepView, &StepView::reset);
     connect(m_stepView, &StepView::turned, this, &LearnTab::turn);
     connect(m_stepView, &StepView::tried, this, [this](const lessons::Feedback& feedback) {
-        if (!m_classroom)
-            return;
         m_library->record([&](Gradebook& book) {
             book.recordTry(placeOf(*m_library, m_lesson, m_step), feedback.isRight, feedback.score);
         });
@@ -157,8 +165,8 @@ void LearnTab::choose(int lesson)
     const bool isPlayground = lesson == std::ssize(course);
     const auto opened = lesson == contents || isPlayground ? nullptr : course[lesson].lesson;
     m_lesson = opened || isPlayground ? lesson : contents;
-    m_classroom =
-        opened ? std::make_shared<lessons::Classroom>(opened, Library::variant()) : nullptr;
+    m_stepView->leave();
+    m_classroom = opened ? makeClassroom(opened) : nullptr;
     const QSignalBlocker quiet(m_chooser);
     m_chooser->setCurrentIndex(m_lesson + 1);
     m_reset->setVisible(opened != nullptr);
@@ -227,10 +235,12 @@ void LearnTab::applyTypeSize()
 {
     const double size = QApplication::font().pointSizeF();
     QSettings().setValue(projectorKey, isProjecting());
-    setStyleSheet(isProjecting() ? QString("* { font-size: %1pt; } #title { font-size: %2pt; }")
-                                       .arg(size * 1.5)
-                                       .arg(size * 1.8)
-                                 : QString());
+    const QString large = QString("* { font-size: %1pt; } #title { font-size: %3pt; }"
+                                  "bucketscope--ui--Prose { font-size: %2pt; }")
+                              .arg(size * 1.5)
+                              .arg(size * 1.68)
+                              .arg(size * 2);
+    setStyleSheet(isProjecting() ? large : QString());
     m_stepView->redraw();
     Q_EMIT projectingChanged();
 }

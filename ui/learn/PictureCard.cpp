@@ -39,6 +39,15 @@ protected:
     }
 };
 
+/// There is no Data tab to go to, so a click only selects.
+template <typename View>
+View* selectable(View* view)
+{
+    QObject::connect(view, &View::selected, view, &View::setSelection);
+    QObject::connect(view, &View::activated, view, &View::setSelection);
+    return view;
+}
+
 QWidget* viewOf(const lessons::FileBoxes& boxes)
 {
     auto* view = new FileBoxesView;
@@ -50,14 +59,14 @@ QWidget* viewOf(const std::shared_ptr<const Distribution>& shares)
 {
     auto* chart = new ShareChart;
     chart->setDistribution(shares, Measure::Rows);
-    return chart;
+    return selectable(chart);
 }
 
 QWidget* viewOf(const std::shared_ptr<const FileGrid>& files)
 {
     auto* map = new FileMap(FileMap::Shading::Size);
     map->setGrid(files);
-    return map;
+    return selectable(map);
 }
 
 QWidget* viewOf(const ScanPlan& scan)

@@ -45,7 +45,7 @@ Playground::Playground()
     : m_keys(new QLineEdit(examples[0].keys)), m_type(makeChoice("Key type")),
       m_hash(new Segments({"hive1", "hive2", "spark", "All three"})),
       m_buckets(makeNumber("Buckets", 1, TableDefinition::maxBuckets, examples[0].buckets)),
-      m_transport(new Transport(1400)), m_narration(Label::paragraph()), m_lanes(new LanesView),
+      m_transport(new Transport(2000)), m_narration(Label::paragraph()), m_lanes(new LanesView),
       m_scrolling(static_cast<QScrollArea*>(makeScrolling(m_lanes)))
 {
     auto* way = new Card("From key to file");

@@ -10,7 +10,7 @@ Prose::Prose(const QString& name)
     setObjectName(name);
     setTextFormat(Qt::RichText);
     setWordWrap(true);
-    setFont(scaledFont(font(), 1.08));
+    setFont(scaledFont(font(), 1.2));
     setTextInteractionFlags(Qt::TextSelectableByMouse);
 }
 
@@ -28,7 +28,7 @@ void Prose::setProse(std::string_view prose)
         else
             html += escaped;
     }
-    setText("<div>" + html.replace('\n', "</div><div style='margin-top:7px'>") + "</div>");
+    setText("<div>" + html.replace('\n', "</div><div style='margin-top:9px'>") + "</div>");
     setVisible(!prose.empty());
 }
 
@@ -36,7 +36,7 @@ Label* makeTitle(const QString& text)
 {
     Label* title = Label::paragraph(text, Label::Tone::Plain);
     title->setObjectName("title");
-    title->setFont(scaledFont(title->font(), 1.35, true));
+    title->setFont(scaledFont(title->font(), 1.55, true));
     return title;
 }
 

@@ -4,6 +4,7 @@
 #include "ui/learn/ExerciseBox.h"
 #include "ui/learn/Prose.h"
 #include "ui/learn/Workbench.h"
+#include "ui/widgets/BusyBar.h"
 #include "ui/widgets/Task.h"
 
 #include <QPushButton>
@@ -18,7 +19,7 @@ using lessons::Exercise;
 StepView::StepView()
     : m_task(new Task(this)), m_card(new Card("Step")),
       m_words(static_cast<QScrollArea*>(makeScrolling(new QWidget))), m_next(makeButton("Next")),
-      m_bench(new Workbench(m_task))
+      m_bench(new Workbench)
 {
     QPushButton* back = makeButton("Back");
     back->setShortcut(Qt::ALT | Qt::Key_Left);
@@ -28,6 +29,7 @@ StepView::StepView()
     m_card->header()->addWidget(back);
     m_card->header()->addWidget(m_next);
     m_card->body()->addWidget(m_words, 1);
+    m_card->body()->addWidget(new BusyBar(m_task, "Running"));
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
@@ -46,6 +48,13 @@ void StepView::open(Place place)
 {
     m_place = std::move(place);
     load(false);
+}
+
+void StepView::leave()
+{
+    m_task->abandon();
+    m_place = {};
+    showNotice({});
 }
 
 void StepView::reset()
@@ -81,7 +90,7 @@ void StepView::setWords(std::initializer_list<QWidget*> widgets)
 {
     auto* words = new QWidget;
     words->setObjectName("page");
-    QVBoxLayout* column = makeColumn(words, 8);
+    QVBoxLayout* column = makeColumn(words, 13);
     for (QWidget* widget : widgets) {
         if (widget)
             column->addWidget(widget);
@@ -110,17 +119,22 @@ void StepView::showPage(const lessons::Page& page)
         m_exercise->setFocus();
 }
 
-void StepView::showMistake(const Status& status)
+void StepView::showNotice(std::initializer_list<QWidget*> widgets)
 {
     m_exercise = nullptr;
+    setWords(widgets);
+    m_bench->showPage({});
+}
+
+void StepView::showMistake(const Status& status)
+{
     if (status.IsCancelled())
-        setWords(
+        showNotice(
             {makeTitle("Stopped"), Label::paragraph("Choose Reset to start this step again.")});
     else
-        setWords(
+        showNotice(
             {makeTitle("This step cannot be shown"),
              Label::paragraph(m_place.file + ": " + qs(status.message()), Label::Tone::Error)});
-    m_bench->showPage({});
 }
 
 void StepView::takeAnswer(const lessons::Feedback& feedback)

@@ -36,6 +36,8 @@ public:
     StepView();
 
     void open(Place place);
+    /// Stops any work, and lets go of the scratch warehouse.
+    void leave();
     /// Builds the scratch warehouse again, and starts the step afresh.
     void reset();
     /// For another size of type.
@@ -50,6 +52,8 @@ Q_SIGNALS:
 private:
     void load(bool isReset);
     void showPage(const lessons::Page& page);
+    /// In place of a page.
+    void showNotice(std::initializer_list<QWidget*> widgets);
     void showMistake(const Status& status);
     void setWords(std::initializer_list<QWidget*> widgets);
     void takeAnswer(const lessons::Feedback& feedback);

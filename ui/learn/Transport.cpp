@@ -8,8 +8,8 @@
 namespace bucketscope::ui {
 
 Transport::Transport(int millisecondsPerStep)
-    : m_back(makeButton("‹")), m_play(makeButton("Play")), m_forward(makeButton("›")),
-      m_slider(new QSlider(Qt::Horizontal))
+    : m_back(makeButton("‹")), m_play(makeButton("Play", Look::Primary)),
+      m_forward(makeButton("›")), m_slider(new QSlider(Qt::Horizontal))
 {
     m_back->setAccessibleName("Step back");
     m_forward->setAccessibleName("Step forward");

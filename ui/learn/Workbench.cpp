@@ -1,8 +1,8 @@
 #include "ui/learn/Workbench.h"
 
 #include "ui/learn/PictureCard.h"
-#include "ui/widgets/BusyBar.h"
 #include "ui/widgets/SqlText.h"
+#include "ui/widgets/Theme.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QPushButton>
@@ -12,13 +12,13 @@
 
 namespace bucketscope::ui {
 
-Workbench::Workbench(Task* task)
+Workbench::Workbench()
     : m_card(new Card("SQL")), m_editor(new SqlText("Step SQL")),
       m_run(makeButton("Run", Look::Primary)), m_message(Label::paragraph()), m_row(new QHBoxLayout)
 {
     m_editor->setAcceptDrops(false);
+    m_editor->setFont(scaledFont(m_editor->font(), 1.1));
     m_run->setToolTip("Ctrl+Enter. Each run starts from the tables as the step found them.");
-    m_card->header()->addWidget(new BusyBar(task, "Running"));
     m_card->header()->addWidget(m_run);
     m_card->body()->addWidget(m_editor);
     m_card->body()->addWidget(m_message);
@@ -39,8 +39,8 @@ Workbench::Workbench(Task* task)
 void Workbench::fitEditor()
 {
     // A plain text document counts its height in lines.
-    const int lines = std::clamp<int>(m_editor->document()->size().height(), 2, 7);
-    m_editor->setFixedHeight(lines * m_editor->fontMetrics().lineSpacing() + 20);
+    const int lines = std::clamp<int>(m_editor->document()->size().height(), 2, 8);
+    m_editor->setFixedHeight(lines * (m_editor->fontMetrics().lineSpacing() + 1) + 20);
 }
 
 void Workbench::showPage(const lessons::Page& page)

@@ -12,15 +12,13 @@ namespace bucketscope::ui {
 class Card;
 class Label;
 class SqlText;
-class Task;
 
 /// The right half of a step: its SQL, to change and run, above its pictures.
 class Workbench : public QWidget {
     Q_OBJECT
 
 public:
-    /// Shows the progress of `task`.
-    explicit Workbench(Task* task);
+    Workbench();
 
     void showPage(const lessons::Page& page);
     void showOutcome(const lessons::Outcome& outcome);
