@@ -144,13 +144,17 @@ Status LineReader::fill()
     if (!m_buffer) {
         ARROW_ASSIGN_OR_RAISE(m_buffer, arrow::AllocateResizableBuffer(0));
     }
-    if (m_buffer->size() < kept + wanted + 1 + scan::padding)
-        ARROW_RETURN_NOT_OK(m_buffer->Resize(kept + wanted + probeBytes));
+    // The read lands on a cache line. On AMD's processors the kernel copies at a quarter of its
+    // speed to an address that lies just a few bytes further into its page than the source.
+    constexpr int64_t cacheLine = 64;
+    const int64_t landing = (kept + cacheLine - 1) / cacheLine * cacheLine;
+    if (m_buffer->size() < landing + wanted + 1 + scan::padding)
+        ARROW_RETURN_NOT_OK(m_buffer->Resize(landing + wanted + probeBytes));
     char* bytes = m_buffer->mutable_data_as<char>();
-    std::memmove(bytes, bytes + m_begin, kept);
-    ARROW_ASSIGN_OR_RAISE(const int64_t got, m_input->Read(wanted, bytes + kept));
-    m_begin = 0;
-    m_end = kept + got;
+    std::memmove(bytes + landing - kept, bytes + m_begin, kept);
+    ARROW_ASSIGN_OR_RAISE(const int64_t got, m_input->Read(wanted, bytes + landing));
+    m_begin = landing - kept;
+    m_end = landing + got;
     m_atEnd = got < wanted;
     if (std::exchange(m_options.startsFile, false) && pending().starts_with(byteOrderMark))
         drop(byteOrderMark.size());
