@@ -51,6 +51,9 @@ std::vector<Trial> chooseTrials(const TableSnapshot& table)
     for (size_t file = 0; file < table.files.size(); ++file)
         all.push_back({*table.files[file].rows, file});
     std::ranges::stable_sort(all, {}, &Trial::rows);
+    // A file of a few rows is as large as those very rows, and all are quickly weighed.
+    if (all.size() <= 64 && table.knownRows() <= 20'000)
+        return all;
     all.erase(std::ranges::unique(all, {}, &Trial::rows).begin(), all.end());
     const auto step = [&](size_t i) { return std::floor(2 * std::log2(all[i].rows + 0.1)); };
     std::vector<Trial> chosen;
@@ -94,6 +97,8 @@ Status predictSizes(TableSnapshot& table, const Batch& sample, const RowsByFile&
     }));
     for (DataFile& file : table.files)
         file.bytes = bytesAt(trials, *file.rows);
+    for (const Trial& trial : trials)
+        table.files[trial.file].bytes = std::llround(trial.bytes);
     return Status::OK();
 }
 

@@ -85,6 +85,9 @@ Remedy fewerFiles(const TableSnapshot& table, Design design)
     constexpr int64_t fewFiles = 64;
     const auto partitions = std::max<int64_t>(1, std::ssize(table.partitions));
     const bool hasCopies = std::ssize(table.files) >= 2 * partitions * design.filesPerPartition();
+    if (hasCopies && table.definition->delta)
+        return {std::move(design), "OPTIMIZE merges this table's files in place. Rewrite makes a "
+                                   "plain copy with one file a partition."};
     if (hasCopies)
         return {std::move(design), "The layout stays, and each bucket's files become one."};
     const int64_t wanted = std::max(fewFiles, table.bytes() / AdviceRequest().targetBytes);

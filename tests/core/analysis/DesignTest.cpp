@@ -148,6 +148,7 @@ private Q_SLOTS:
             {{"shop", "customers"}, {{{"country"}}, {"name"}, 3, {}, {}, FileFormat::Orc}},
             {{"shop", "clicks"}, {{{"day", Unit::Month}}, {"page"}, 4, {}, {}, FileFormat::Text}},
             {{"tutorial", "emphive"}, {{}, {"id"}, 4, {}, {}, FileFormat::Text}},
+            {{"tutorial", "india"}, {.partitions = {{"state"}}, .format = FileFormat::Text}},
             {{"tutorial", "employee"}, {{{"dept"}}}}};
         int number = 0;
         for (const auto& [name, design] : cases) {
@@ -221,6 +222,21 @@ private Q_SLOTS:
         const TableCheck after = must(checkTable(own.storage(), open(warehouse), {}));
         QCOMPARE(after.rows.misplacedRows(), 0);
         QCOMPARE(after.table->knownRows(), check.table->knownRows());
+    }
+
+    void aDeltaTableIsCopiedWithItsLiveRows()
+    {
+        TestWarehouse warehouse;
+        warehouse.rows("CREATE TABLE t (a INT, p STRING, b INT) USING DELTA PARTITIONED BY (p); "
+                       "INSERT INTO t VALUES (9, 'x', 9); "
+                       "INSERT OVERWRITE TABLE t VALUES (1, 'x', 2), (3, 'x', 4)");
+        const Design design{{}, {"a"}, 2};
+        QVERIFY(!rewrite(warehouse, {t, design}).ok());
+        const TableName copy{"default", "u"};
+        must(rewrite(warehouse, {t, design, copy}));
+        QCOMPARE(warehouse.rows("SELECT * FROM u"), "1,x,2;3,x,4");
+        QCOMPARE(rowsByFile(*open(warehouse, copy).snapshot),
+                 rowsByFile(*must(scan(warehouse, design)->predict(design, {}))));
     }
 
     void concatenateLeavesOneSortedFileInEachBucket()
