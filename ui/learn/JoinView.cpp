@@ -161,8 +161,10 @@ void JoinView::paintBoxes(QPainter& painter, int band, const Band& places) const
             const JoinScene::Side& side = m_scene.sides[band];
             const QString number = QString::number(box + 1);
             caption = qs(side.name) + (side.isBucketed ? ", bucket " : ", file ") + number;
-            if (metrics.horizontalAdvance(caption) > top.width())
-                caption = qs(side.name) + ' ' + number;
+            for (const QString& shorter : {QString(qs(side.name) + ' ' + number), number}) {
+                if (metrics.horizontalAdvance(caption) > top.width())
+                    caption = shorter;
+            }
             isLit = m_step > 0 && (m_isShuffled ? stepOf(band, box) == m_step - 1 && !isLit
                                                 : (m_step - 1) % side.files == box);
         } else if (isLit) {
