@@ -207,6 +207,8 @@ Status Journal::publish(Storage& storage, const TablePlace& place) const
 Result<Journal::Pending> Journal::pending(Storage& storage, const TablePlace& place) const
 {
     Pending pending;
+    if (makesDataFolder())
+        return pending;
     ARROW_ASSIGN_OR_RAISE(const Entry retired, storage.stat(place.staged(allRetired)));
     if (!retired.exists())
         pending.stale = retiredFiles;

@@ -5,6 +5,7 @@
 #include "core/warehouse/FolderMemory.h"
 #include "core/warehouse/Folders.h"
 #include "core/warehouse/Listing.h"
+#include "core/warehouse/delta/Abandoned.h"
 
 #include <algorithm>
 #include <ranges>
@@ -157,7 +158,7 @@ Result<SnapshotPtr> StoredTable::snapshot(Storage& storage, const TableName& nam
 Status StoredTable::recover(Storage& storage)
 {
     if (!unfinished)
-        return storage.remove(place.staged());
+        return clearStaging(storage, place.home);
     const bool touchesData = !unfinished->newFolders.empty() || !unfinished->moves.empty() ||
                              !unfinished->retiredFiles.empty() ||
                              !unfinished->droppedFolders.empty();

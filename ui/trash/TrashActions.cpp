@@ -39,6 +39,7 @@ TrashActions::TrashActions(Workspace* workspace, QWidget* window)
 void TrashActions::addTo(QMenu* menu, QStatusBar* bar)
 {
     menu->addActions({m_undo, m_show});
+    bar->setContentsMargins(0, 0, 10, 0);
     QPushButton* button = makeButton({}, Look::Link);
     connect(button, &QPushButton::clicked, m_undo, &QAction::trigger);
     connect(this, &TrashActions::changed, button, [this, button] {

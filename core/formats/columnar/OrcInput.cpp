@@ -35,13 +35,29 @@ private:
     std::string m_name = "the file";
 };
 
+/// ORC's own pool returns null for the absurd size that a damaged length asks for, and ORC then
+/// writes there.
+class CheckedPool : public orc::MemoryPool {
+public:
+    char* malloc(uint64_t bytes) override
+    {
+        if (constexpr uint64_t most = 1 << 30; bytes > most)
+            throw std::runtime_error("One batch of a column unpacks to more than 1 GB. The file "
+                                     "may be damaged");
+        return static_cast<char*>(::operator new(bytes));
+    }
+    void free(char* held) override { ::operator delete(held); }
+};
+
 } // namespace
 
 Result<std::unique_ptr<orc::Reader>> openOrc(const SourceFile& file, const std::string& tail,
                                              const std::shared_ptr<Tally>& tally)
 {
     ARROW_ASSIGN_OR_RAISE(auto input, file.storage->openRead(file.path));
+    static CheckedPool pool;
     orc::ReaderOptions options;
+    options.setMemoryPool(pool);
     options.setSerializedFileTail(tail);
     return orc::createReader(std::make_unique<Source>(std::move(input), file.bytes, tally),
                              options);

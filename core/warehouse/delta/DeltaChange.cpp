@@ -7,6 +7,7 @@
 #include "core/warehouse/ConfinedStorage.h"
 #include "core/warehouse/Folders.h"
 #include "core/warehouse/TableFile.h"
+#include "core/warehouse/delta/Abandoned.h"
 #include "core/warehouse/delta/DeltaTable.h"
 
 #include <algorithm>
@@ -68,13 +69,12 @@ DeltaChange::DeltaChange(Warehouse warehouse, Lock lock)
 
 DeltaChange::~DeltaChange()
 {
-    // What cannot be deleted now is deleted by VACUUM, or when the warehouse is next opened.
-    for (size_t i = 0; i < m_placed; ++i) {
-        std::ignore = m_staging.storage->remove(m_moves[i].second);
-        std::ignore = removeEmptyParents(*m_staging.storage, m_moves[i].second, m_table->folder);
-    }
-    if (!m_litter.empty())
-        std::ignore = m_warehouse.confinedStorage()->remove(m_litter);
+    // What cannot be deleted now is deleted when the warehouse is next opened.
+    const StoragePtr storage = m_warehouse.confinedStorage();
+    if (baseName(m_litter) == folders::staging)
+        std::ignore = clearStaging(*storage, parentPath(m_litter));
+    else if (!m_litter.empty())
+        std::ignore = storage->remove(m_litter);
 }
 
 Result<DeltaChange::Ptr> DeltaChange::edit(const Warehouse& warehouse, const TableName& name,
@@ -128,7 +128,7 @@ Status DeltaChange::begin(SnapshotPtr table)
     m_staging = {confinedTo(m_table->folder, m_warehouse.storage()),
                  childPath(m_table->folder, folders::staging), m_table->delta->schema.stored};
     ARROW_ASSIGN_OR_RAISE(m_staging.properties, DeltaProperties::of(*m_table->definition));
-    ARROW_RETURN_NOT_OK(m_staging.storage->remove(m_staging.folder));
+    ARROW_RETURN_NOT_OK(clearStaging(*m_staging.storage, m_table->folder));
     return m_staging.storage->makeFolder(m_staging.folder);
 }
 
@@ -214,7 +214,6 @@ Status DeltaChange::placeFiles(const Job& job)
     std::set<std::string> changed = {m_table->folder};
     for (const auto& [from, to] : m_moves) {
         std::string folder = parentPath(to);
-        ++m_placed;
         if (!changed.contains(folder))
             ARROW_RETURN_NOT_OK(storage.makeFolder(folder));
         while (changed.insert(folder).second)
@@ -258,16 +257,14 @@ Result<int64_t> DeltaChange::commit(DeltaOperation operation, const Job& job)
     Storage& storage = *m_staging.storage;
     complete(std::move(operation));
     ARROW_ASSIGN_OR_RAISE(const std::string text, printDeltaCommit(m_commit));
-    const std::string draft = childPath(m_staging.folder, "commit.json");
+    const std::string draft = childPath(m_staging.folder, deltaDraftName);
     ARROW_RETURN_NOT_OK(storage.writeText(draft, text));
+    ARROW_RETURN_NOT_OK(storage.syncUpTo(m_staging.folder, m_table->folder));
     ARROW_RETURN_NOT_OK(placeFiles(job));
 
     const DeltaLog log(m_staging.storage, m_table->folder);
     Result<int64_t> version = log.commit(draft, m_table->generation,
                                          std::bind_front(&DeltaChange::checkAgainst, this), job);
-    // Unless the draft is known to be a draft still, the files may be the table's.
-    if (version.ok() || !storage.stat(draft).ValueOr(Entry()).exists())
-        m_placed = 0;
     ARROW_RETURN_NOT_OK(version);
     if (m_table->generation >= 0) {
         ARROW_RETURN_NOT_OK(about("The change was made, but may not survive a power cut",

@@ -68,8 +68,6 @@ private:
     std::string m_id;
     /// From where in staging, to where in the table.
     std::vector<std::pair<std::string, std::string>> m_moves;
-    /// So many of the moves were begun, and are undone if there is no commit.
-    size_t m_placed = 0;
     std::string m_litter;
 };
 
