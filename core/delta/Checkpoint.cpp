@@ -2,11 +2,13 @@
 
 #include "core/base/Columns.h"
 #include "core/base/Text.h"
-#include "core/formats/FileReader.h"
+#include "core/formats/Formats.h"
 #include "core/formats/ValueText.h"
+#include "core/formats/columnar/Conform.h"
 
 #include <arrow/array/array_binary.h>
 #include <arrow/record_batch.h>
+#include <parquet/arrow/reader.h>
 
 #include <algorithm>
 #include <ranges>
@@ -23,8 +25,8 @@ Type structOf(const Schema& fields)
             .fieldNames = columnNames(fields)};
 }
 
-/// A checkpoint as a table, with the fields that parseDeltaCommit() looks at.
-std::shared_ptr<const TableDefinition> actionTable()
+/// The columns of a checkpoint, with the fields that parseDeltaCommit() looks at.
+Schema actionColumns()
 {
     const Type text{TypeKind::String};
     const Type number{TypeKind::BigInt};
@@ -33,70 +35,101 @@ std::shared_ptr<const TableDefinition> actionTable()
     const Column vector{
         "deletionVector",
         structOf({{"storageType", text}, {"pathOrInlineDv", text}, {"offset", number}})};
-    Schema actions = {{"add", structOf({{"path", text},
-                                        {"partitionValues", texts},
-                                        {"size", number},
-                                        {"modificationTime", number},
-                                        {"stats", text},
-                                        {"tags", texts},
-                                        vector})},
-                      {"remove", structOf({{"path", text}, {"deletionTimestamp", number}, vector})},
-                      {"metaData", structOf({{"id", text},
-                                             {"name", text},
-                                             {"description", text},
-                                             {"format", structOf({{"provider", text}})},
-                                             {"schemaString", text},
-                                             {"partitionColumns", names},
-                                             {"configuration", texts},
-                                             {"createdTime", number}})},
-                      {"protocol", structOf({{"minReaderVersion", number},
-                                             {"minWriterVersion", number},
-                                             {"readerFeatures", names},
-                                             {"writerFeatures", names}})},
-                      {"sidecar", structOf({{"path", text}})}};
-    return std::make_shared<TableDefinition>(
-        TableDefinition{.columns = std::move(actions), .format = FileFormat::Parquet});
+    return {{"add", structOf({{"path", text},
+                              {"partitionValues", texts},
+                              {"size", number},
+                              {"modificationTime", number},
+                              {"stats", text},
+                              {"tags", texts},
+                              vector})},
+            {"remove", structOf({{"path", text}, {"deletionTimestamp", number}, vector})},
+            {"metaData", structOf({{"id", text},
+                                   {"name", text},
+                                   {"description", text},
+                                   {"format", structOf({{"provider", text}})},
+                                   {"schemaString", text},
+                                   {"partitionColumns", names},
+                                   {"configuration", texts},
+                                   {"createdTime", number}})},
+            {"protocol", structOf({{"minReaderVersion", number},
+                                   {"minWriterVersion", number},
+                                   {"readerFeatures", names},
+                                   {"writerFeatures", names}})},
+            {"sidecar", structOf({{"path", text}})}};
+}
+
+/// Only those that are needed: others are large, and delta-rs writes some of them wrongly.
+std::vector<int> neededLeaves(const parquet::SchemaDescriptor& file, const Schema& actions)
+{
+    std::vector<int> leaves;
+    for (int leaf = 0; leaf < file.num_columns(); ++leaf) {
+        const std::vector<std::string> path = file.Column(leaf)->path()->ToDotVector();
+        const auto action = findColumn(actions, path.front());
+        if (action && path.size() > 1 &&
+            std::ranges::count(actions[*action].type.fieldNames, path[1]) > 0)
+            leaves.push_back(leaf);
+    }
+    return leaves;
 }
 
 /// Hive prints a struct as JSON, which makes the rows those of a commit file.
-Result<std::string> linesOf(const Batch& rows, const Schema& actions)
+Result<std::string> linesOf(const arrow::RecordBatch& rows, const Schema& actions)
 {
+    ARROW_RETURN_NOT_OK(rows.Validate());
     std::string lines;
-    for (int i = 0; i < rows->num_columns(); ++i) {
-        ARROW_ASSIGN_OR_RAISE(const ArrayPtr texts, formatValues(rows->column(i), actions[i].type));
-        for (const auto text : static_cast<const arrow::StringArray&>(*texts)) {
+    Tally unused;
+    for (const Column& action : actions) {
+        ArrayPtr values = rows.GetColumnByName(action.name);
+        if (!values)
+            continue;
+        ARROW_ASSIGN_OR_RAISE(values, conform(values, action.type, unused));
+        ARROW_ASSIGN_OR_RAISE(values, formatValues(values, action.type));
+        for (const auto text : static_cast<const arrow::StringArray&>(*values)) {
             if (text)
-                lines += fmt::format("{{\"{}\":{}}}\n", actions[i].name, *text);
+                lines += fmt::format("{{\"{}\":{}}}\n", action.name, *text);
         }
     }
     return lines;
 }
 
+Status applyLines(const Result<std::string>& lines, const Apply& apply)
+{
+    ARROW_RETURN_NOT_OK(lines.status());
+    ARROW_ASSIGN_OR_RAISE(DeltaCommit actions, parseDeltaCommit(*lines));
+    apply(std::move(actions));
+    return Status::OK();
+}
+
+/// May throw.
+Status readParquetPart(Storage& storage, const std::string& path, const Job& job,
+                       const Apply& apply)
+{
+    static const Schema actions = actionColumns();
+    ARROW_ASSIGN_OR_RAISE(const auto input, storage.openRead(path));
+    ARROW_ASSIGN_OR_RAISE(const auto file,
+                          parquet::arrow::OpenFile(input, arrow::default_memory_pool()));
+    file->set_batch_size(4096);
+    const auto leaves = neededLeaves(*file->parquet_reader()->metadata()->schema(), actions);
+    if (leaves.empty())
+        return fail("It is no Delta checkpoint");
+    ARROW_ASSIGN_OR_RAISE(const auto batches,
+                          file->GetRecordBatchReader(rowNumbers(file->num_row_groups()), leaves));
+    return forEachBatch([&] { return batches->Next(); },
+                        [&](const Batch& rows) {
+                            ARROW_RETURN_NOT_OK(job.check());
+                            return applyLines(linesOf(*rows, actions), apply);
+                        });
+}
+
 Status readPart(const StoragePtr& storage, const Entry& part, const Job& job, const Apply& apply)
 {
-    const auto applyLines = [&](const std::string& lines) {
-        ARROW_ASSIGN_OR_RAISE(DeltaCommit actions, about(part.path, parseDeltaCommit(lines)));
-        apply(std::move(actions));
-        return Status::OK();
-    };
     if (part.bytes == 0)
         return fail("{} is missing or empty", part.path);
-    if (part.path.ends_with(".json")) {
-        ARROW_ASSIGN_OR_RAISE(const std::string lines, storage->readText(part.path));
-        return applyLines(lines);
-    }
-    static const auto table = actionTable();
-    ARROW_ASSIGN_OR_RAISE(const auto reader,
-                          FileReader::open(storage, part.path, part.bytes, table));
-    const Job uncounted{.stop = job.stop};
-    for (const Block& block : reader->blocks(part.bytes)) {
-        const auto rows = reader->read(block, rowNumbers(std::ssize(table->columns)), uncounted);
-        ARROW_RETURN_NOT_OK(forEachBatch(rows, [&](const Batch& batch) {
-            ARROW_ASSIGN_OR_RAISE(const std::string lines, linesOf(batch, table->columns));
-            return applyLines(lines);
-        }));
-    }
-    return Status::OK();
+    return about(part.path, caught([&] {
+                     return part.path.ends_with(".json")
+                                ? applyLines(storage->readText(part.path), apply)
+                                : readParquetPart(*storage, part.path, job, apply);
+                 }));
 }
 
 } // namespace
