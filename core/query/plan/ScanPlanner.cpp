@@ -14,7 +14,8 @@ namespace {
 Status noteUnregisteredFolders(ScanStep& scan, const QueryContext& context)
 {
     const TableSnapshot& table = *scan.plan.table;
-    if (!table.partitions.empty() || table.origin != TableSnapshot::Origin::Warehouse)
+    if (!table.partitions.empty() || table.delta ||
+        table.origin != TableSnapshot::Origin::Warehouse)
         return Status::OK();
     ARROW_ASSIGN_OR_RAISE(const auto folders,
                           listPartitionFolders(*context.storage, table.folder,
