@@ -164,6 +164,16 @@ std::string encodeCommit(const DeltaCommit& commit)
     return text;
 }
 
+std::string escapedBut(std::string_view kept, std::string_view text)
+{
+    std::string result;
+    for (const char& c : text) {
+        const bool isKept = kept.find(c) != std::string_view::npos;
+        result += isKept ? std::string(1, c) : arrow::util::UriEscape({&c, 1});
+    }
+    return result;
+}
+
 } // namespace
 
 std::string DeltaFile::path() const
@@ -178,10 +188,12 @@ std::string DeltaFile::path() const
 
 std::string DeltaFile::uriOf(std::string_view relativePath)
 {
-    std::string uri;
-    for (const char& c : relativePath)
-        uri += c == '/' || c == '=' ? std::string(1, c) : arrow::util::UriEscape({&c, 1});
-    return uri;
+    return escapedBut("/=", relativePath);
+}
+
+std::string DeltaFile::folderOf(std::string_view partitionPath)
+{
+    return escapedBut("/=%", partitionPath);
 }
 
 std::string DeltaOperation::timeText() const

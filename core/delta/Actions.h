@@ -42,6 +42,9 @@ struct DeltaFile {
     /// Relative to the table's folder, or else absolute or with a scheme such as `s3://`.
     std::string path() const;
     static std::string uriOf(std::string_view relativePath);
+    /// Escapes more than Hive does. delta-rs spells a blank otherwise when it removes a file, and
+    /// then takes that file to be live still.
+    static std::string folderOf(std::string_view partitionPath);
 };
 
 /// What `commitInfo` tells of a commit. Values that are not text are JSON.

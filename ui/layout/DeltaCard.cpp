@@ -32,7 +32,7 @@ DeltaCard::DeltaCard()
     m_optimize->setToolTip("Writes OPTIMIZE ... ZORDER BY for these columns in the SQL tab");
     m_slider->setAccessibleName("Version");
     m_slider->setPageStep(1);
-    m_slider->setFixedWidth(160);
+    m_slider->setFixedWidth(120);
     for (Label* label : {m_outcome, m_version})
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     for (QPushButton* button : {m_showQuery, m_clear}) {
@@ -131,6 +131,7 @@ void DeltaCard::loadRanges()
         facts << qs(version.operation.timeText()).section('.', 0, 0) + " UTC";
     facts.removeAll(QString());
     m_version->setText(facts.join(" · "));
+    m_slider->setToolTip(plainTip(facts.join('\n')));
     if (m_across->count() == 0) {
         m_view->setMessage("This table has no column whose values have an order.");
         return;
@@ -167,6 +168,10 @@ void DeltaCard::showQuery()
         return;
     const TableSnapshot& table = *m_view->ranges()->table;
     const std::string all = counted(std::ssize(table.files), "file");
+    if (table.files.empty()) {
+        m_outcome->clear();
+        return;
+    }
     if (!hasQuery) {
         m_outcome->setText(qs(all + ". Drag a box to see which of them a query for it reads."));
         return;

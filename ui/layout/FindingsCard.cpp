@@ -41,7 +41,7 @@ bool isSkew(const Finding& finding)
 
 std::vector<Finding> findingsToShow(const Distribution& distribution, const TableCheck* check)
 {
-    const bool isChecked = check && check->table->definition->isBucketed();
+    const bool isChecked = check && (check->table->definition->isBucketed() || check->table->delta);
     std::vector<Finding> findings = isChecked ? check->findings : findingsOf(distribution);
     if (check && findings.empty())
         findings.push_back({.title = "Nothing is amiss",

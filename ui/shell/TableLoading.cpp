@@ -13,8 +13,8 @@ bool isQuickToCount(const TableSnapshot& table)
 
 bool isQuickToCheck(const TableSnapshot& table)
 {
-    const bool readsRows =
-        table.definition->isBucketed() || table.origin == TableSnapshot::Origin::Files;
+    const bool readsRows = table.definition->isBucketed() || table.delta ||
+                           table.origin == TableSnapshot::Origin::Files;
     return !readsRows || (table.bytes() <= 256 << 20 && table.files.size() <= 5000);
 }
 

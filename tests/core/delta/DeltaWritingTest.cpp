@@ -89,7 +89,7 @@ private Q_SLOTS:
                 warehouse.rows(fmt::format("SELECT * FROM t VERSION AS OF {} ORDER BY a", version)),
                 versions[version]);
         VERIFY_CONTAINS(readFile(warehouse.path("t/_delta_log/00000000000000000005.json")).c_str(),
-                        "p=a%252Fb%20%2525/part-00000-");
+                        "p=a%252Fb%2520%2525/part-00000-");
         warehouse.rows("ALTER TABLE t RENAME TO u");
         QCOMPARE(warehouse.rows("SELECT sum(a) FROM u VERSION AS OF 2"), "6");
     }
