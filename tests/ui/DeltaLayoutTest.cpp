@@ -71,7 +71,7 @@ private Q_SLOTS:
         auto* view = driver.find<RangeView>();
         driver.clickAt(view, cellOf(*view, 7, 6));
         driver.showTab(MainWindow::Data);
-        QCOMPARE(driver.rows("Result rows"), QStringList({"54|6|6", "55|7|6", "62|6|7", "63|7|7"}));
+        QCOMPARE(driver.rows("Data rows"), QStringList({"54|6|6", "55|7|6", "62|6|7", "63|7|7"}));
     }
 
     void offersToZOrderByTheColumnsShown()

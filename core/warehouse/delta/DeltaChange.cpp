@@ -143,7 +143,7 @@ void DeltaChange::add(const PartitionValues& partition, const StagedFiles& files
     }
     for (const StagedFile& staged : files) {
         const std::string path =
-            childPath(partitionPath(columns, partition),
+            childPath(DeltaFile::folderOf(partitionPath(columns, partition)),
                       fmt::format("part-{:05}-{}-c000.parquet", m_moves.size(), m_id));
         file.uri = DeltaFile::uriOf(path);
         file.bytes = staged.bytes;
