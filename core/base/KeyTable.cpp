@@ -8,8 +8,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 namespace bucketscope {
 namespace {
@@ -64,6 +66,27 @@ inline uint64_t wordOf(std::string_view bytes, bool isPadded)
     bytes.copy(reinterpret_cast<char*>(&word), wordBytes);
     return word;
 }
+
+/// Some rows of a chunk.
+struct Rows {
+    std::array<uint16_t, chunkRows> rows;
+    size_t count = 0;
+
+    /// Lists `rowAt(i)` for each i below `end` whose row passes. The answers gather in a register,
+    /// because a branch or a store that depended on each would make the CPU wait for it.
+    template <typename RowAt, typename Passes>
+    void keep(size_t end, RowAt rowAt, Passes passes)
+    {
+        count = 0;
+        for (size_t first = 0; first < end; first += 64) {
+            uint64_t passed = 0;
+            for (size_t i = std::min(end, first + 64); i-- > first;)
+                passed = passed * 2 + static_cast<uint64_t>(passes(rowAt(i)));
+            for (; passed != 0; passed &= passed - 1)
+                rows[count++] = static_cast<uint16_t>(rowAt(first + std::countr_zero(passed)));
+        }
+    }
+};
 
 uint64_t wordOf(double value)
 {
@@ -243,25 +266,27 @@ inline size_t KeyTable::locate(const Encoded& keys, size_t row) const
 void KeyTable::lookUp(const Encoded& keys, uint32_t* numbers) const
 {
     // Each round tries one slot for every key that is still open, so the CPU fetches many at once.
-    std::array<uint16_t, chunkRows> open;
-    size_t count = 0;
     const Slot* slots = m_slots.data();
     const uint64_t* words = keys.words.data();
     const uint32_t* lengths = keys.lengths.data();
     const size_t last = m_slots.size() - 1;
-    const int shift = m_shift;
+    std::array<uint32_t, chunkRows> homes;
+    for (size_t row = 0, rows = keys.rows; row < rows; ++row) {
+        homes[row] = static_cast<uint32_t>(homeOf(words[row], m_shift));
+        __builtin_prefetch(slots + homes[row]);
+    }
     const auto tryRow = [&](size_t row, size_t distance) {
-        const Slot slot = slots[(homeOf(words[row], shift) + distance) & last];
+        const Slot slot = slots[(homes[row] + distance) & last];
         const bool differs = ((slot.word ^ words[row]) | (slot.length ^ lengths[row])) != 0;
         numbers[row] = slot.number;
-        open[count] = static_cast<uint16_t>(row);
-        count += static_cast<size_t>(differs) & static_cast<size_t>(slot.number != absent);
+        return static_cast<int>(differs) & static_cast<int>(slot.number != absent);
     };
-    for (size_t row = 0, rows = keys.rows; row < rows; ++row)
-        tryRow(row, 0);
-    for (size_t distance = 1; count > 0; ++distance) {
-        for (size_t i = 0, tried = std::exchange(count, 0); i < tried; ++i)
-            tryRow(open[i], distance);
+    Rows open;
+    open.keep(keys.rows, std::identity(), [&](size_t row) { return tryRow(row, 0); });
+    for (size_t distance = 1; open.count > 0; ++distance) {
+        open.keep(
+            open.count, [&](size_t i) { return open.rows[i]; },
+            [&](size_t row) { return tryRow(row, distance); });
     }
     for (size_t row = 0; keys.mayBeLong && row < keys.rows; ++row) {
         if (numbers[row] != absent && !hasBytes(numbers[row], keys, row)) [[unlikely]]
@@ -305,13 +330,11 @@ std::vector<uint32_t> KeyTable::insert(const Batch& keys, std::vector<int32_t>& 
     Encoded::forEach(keys, [&](const Encoded& chunk, size_t first) {
         uint32_t* found = &numbers[first];
         lookUp(chunk, found);
-        std::array<uint16_t, chunkRows> unknown;
-        size_t count = 0;
-        for (size_t row = 0; row < chunk.rows; ++row) {
-            unknown[count] = static_cast<uint16_t>(row);
-            count += found[row] == absent ? 1 : 0;
-        }
-        for (const size_t row : std::span(unknown).first(count)) {
+        if (std::reduce(found, found + chunk.rows, 0U, std::bit_or()) != absent)
+            return;
+        Rows unknown;
+        unknown.keep(chunk.rows, std::identity(), [=](size_t row) { return found[row] == absent; });
+        for (const size_t row : std::span(unknown.rows).first(unknown.count)) {
             Slot& slot = m_slots[locate(chunk, row)];
             if (slot.number == absent)
                 newRows.push_back(static_cast<int32_t>(first + row));

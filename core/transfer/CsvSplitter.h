@@ -2,6 +2,8 @@
 
 #include "core/formats/ParseFields.h"
 
+#include <array>
+
 namespace bucketscope::transfer {
 
 struct Dialect {
@@ -15,6 +17,24 @@ inline bool wasQuoted(Field field, const char* text)
 {
     return !isNull(field) && field.data() > text && *(field.data() - 1) == '"';
 }
+
+/// Finds each next one of three bytes in a text, from a bit mask of 64 bytes at a time. A search
+/// of its own for each short field would cost more than the field.
+class ByteFinder {
+public:
+    ByteFinder(std::string_view text, std::array<char, 3> wanted);
+
+    /// How far it is from `from` to the next, or to the text's end. `from` never goes back.
+    size_t distance(const char* from);
+
+private:
+    void mark(const char* window);
+
+    std::array<char, 3> m_wanted;
+    const char* m_end;
+    const char* m_window = nullptr;
+    uint64_t m_found = 0;
+};
 
 /// Cuts text into the records and fields of RFC 4180. A line ends in LF, CRLF or CR.
 ///
@@ -36,9 +56,6 @@ public:
     bool wasQuoted(Field field) const { return transfer::wasQuoted(field, m_begin); }
 
 private:
-    /// The next separator or line end, or the end of the text.
-    char* findStop(char* from);
-    void markStops(char* window);
     Field plainField();
     Field quotedField();
 
@@ -47,8 +64,8 @@ private:
     char* m_end;
     Dialect m_dialect;
     Fault m_fault = Fault::None;
-    char* m_window = nullptr;
-    uint64_t m_stops = 0; ///< A bit for each of the 64 bytes at m_window.
+    ByteFinder m_stops;
+    ByteFinder m_quotes;
 };
 
 /// The length of the whole records at the start of `text`, which more text follows.

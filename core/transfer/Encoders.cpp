@@ -59,16 +59,31 @@ Result<ArrayPtr> changeWhere(const ArrayPtr& texts, Needs needs, Change change)
 }
 
 /// Each of the usual separators is quoted, so that a reader that guesses cannot guess wrong.
+constexpr std::string_view specialBytes = ",;\t|\"\r\n";
+
 bool needsQuotes(std::string_view text)
 {
     static constexpr auto special = [] {
         std::array<bool, 256> table{};
-        for (const unsigned char c : std::string_view(",;\t|\"\r\n"))
+        for (const unsigned char c : specialBytes)
             table[c] = true;
         return table;
     }();
     return text.empty() || text.front() == ' ' || text.back() == ' ' ||
            std::ranges::any_of(text, [](unsigned char c) { return special[c]; });
+}
+
+/// A quick look at a whole column. False means that no value needs quotes or looks like a formula.
+bool mayNeedCare(const ArrayPtr& texts)
+{
+    const TextValues values(*texts);
+    for (int64_t row = 0, rows = texts->length(); row < rows; ++row) {
+        const std::string_view text = values.at(row);
+        if (text.empty() || text.back() == ' ' || text.front() < '0' || text.front() == '=' ||
+            text.front() == '@')
+            return true;
+    }
+    return holdsAny(texts, specialBytes);
 }
 
 /// How text is kept in one cell of a spreadsheet.
@@ -95,7 +110,8 @@ Encoder cellEncoder(const Schema& schema, const LineShape& shape, CellRule rule)
         int64_t neutralized = 0;
         const auto printColumn = [&](const ArrayPtr& values, const Type& type) -> Result<ArrayPtr> {
             ARROW_ASSIGN_OR_RAISE(ArrayPtr texts, formatAsText(values, type));
-            if (type.isNumber() || type.isTemporal() || type.is(TypeKind::Boolean))
+            if (type.isNumber() || type.isTemporal() || type.is(TypeKind::Boolean) ||
+                (!rule.exact && !mayNeedCare(texts)))
                 return texts;
             return changeWhere(
                 texts, [&](std::string_view text) { return rule.changes(text); },

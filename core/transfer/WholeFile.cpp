@@ -1,11 +1,11 @@
 #include "core/transfer/WholeFile.h"
 
+#include "core/base/EarlySync.h"
 #include "core/warehouse/Folders.h"
 
 #include <arrow/io/interfaces.h>
 
 #include <filesystem>
-#include <future>
 
 namespace bucketscope {
 namespace {
@@ -23,38 +23,6 @@ Status fill(arrow::io::OutputStream& file, const std::string& path,
     });
     return status & about(path, file.Close());
 }
-
-/// Syncs a large file while it is still being written, so that little is left to wait for.
-class EarlySync {
-public:
-    EarlySync(Storage& storage, std::string path) : m_storage(storage), m_path(std::move(path)) {}
-
-    Status afterWriting(size_t bytes)
-    {
-        constexpr size_t step = 64 << 20;
-        m_unsynced += bytes;
-        if (m_unsynced < step)
-            return Status::OK();
-        m_unsynced = 0;
-        ARROW_RETURN_NOT_OK(wait());
-        m_running = std::async(std::launch::async, [this] { return m_storage.sync(m_path); });
-        return Status::OK();
-    }
-
-    Status finish()
-    {
-        ARROW_RETURN_NOT_OK(wait());
-        return m_storage.sync(m_path);
-    }
-
-private:
-    Status wait() { return m_running.valid() ? m_running.get() : Status::OK(); }
-
-    Storage& m_storage;
-    std::string m_path;
-    size_t m_unsynced = 0;
-    std::future<Status> m_running;
-};
 
 /// Where to write `target` until it is whole. A draft is locked while it is written, so one that is
 /// not was left by a crash, and is deleted here.
@@ -105,14 +73,15 @@ Status writeWholeFile(Storage& storage, const std::string& path,
         const Result<Lock> inUse = storage.tryLock(partial, LockMode::Shared);
         if (fs::exists(older))
             fs::permissions(partial, older.permissions(), ignored);
-        EarlySync syncing(storage, partial);
+        EarlySync syncing(storage);
         ARROW_RETURN_NOT_OK(fill(*file, path, [&](const TextSink& sink) {
             return produce([&](std::string_view text) {
-                ARROW_RETURN_NOT_OK(sink(text));
-                return syncing.afterWriting(text.size());
+                syncing.noteWritten(partial, std::ssize(text));
+                return sink(text);
             });
         }));
         ARROW_RETURN_NOT_OK(syncing.finish());
+        ARROW_RETURN_NOT_OK(storage.sync(partial));
         ARROW_RETURN_NOT_OK(storage.rename(partial, target));
         return storage.sync(folder.path);
     }();

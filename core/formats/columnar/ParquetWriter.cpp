@@ -12,6 +12,9 @@
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/writer.h>
 
+#include <algorithm>
+#include <cmath>
+
 namespace bucketscope {
 namespace {
 
@@ -24,14 +27,20 @@ arrow::Compression::type codecOf(Compression compression)
     return codecs[static_cast<size_t>(compression)];
 }
 
-/// A dictionary costs a hash of every value, which pays only where values repeat.
+/// A dictionary costs a hash of every value, which pays only where each comes about three times,
+/// and the dictionary fits the CPU's cache.
 Result<bool> hasFewValues(const Chunks& values, const Type& type)
 {
+    constexpr double mostValues = 16'384;
     if (type.isNested() || type.is(TypeKind::Boolean))
         return false;
     const Chunks sample = values->Slice(0, 4096);
     ARROW_ASSIGN_OR_RAISE(const ArrayPtr distinct, arrow::compute::Unique(sample));
-    return distinct->length() * 3 <= sample->length() - sample->null_count();
+    const double few = std::clamp(static_cast<double>(values->length() - values->null_count()) / 3,
+                                  1.0, mostValues);
+    const auto draws = static_cast<double>(sample->length() - sample->null_count());
+    // So many different values are expected in the sample, if there are just that few in all.
+    return static_cast<double>(distinct->length()) <= few * -std::expm1(-draws / few);
 }
 
 /// Delta's timestamps are instants, and its readers expect the file to say so.
@@ -51,11 +60,19 @@ arrow::FieldVector inUtc(arrow::FieldVector fields)
     return fields;
 }
 
+/// In a setting, or as Spark and Delta do in the names of their files.
+bool namesCompression(const TableDefinition& table)
+{
+    return table.delta || table.hash == HashScheme::Spark || optionOf(table, "compression") ||
+           table.property("parquet.compression");
+}
+
 class ParquetWriter : public FileWriter {
 public:
     ParquetWriter(OutputPtr output, const TableDefinition& table, Compression compression)
         : m_output(std::move(output)), m_columns(table.columns), m_compression(compression),
-          m_keepsPadding(table.hash == HashScheme::Spark), m_isDelta(table.delta)
+          m_keepsPadding(table.hash == HashScheme::Spark), m_isDelta(table.delta),
+          m_choosesCompression(!namesCompression(table))
     {
     }
 
@@ -105,6 +122,7 @@ private:
         file.version(parquet::ParquetVersion::PARQUET_1_0)
             ->compression(codecOf(m_compression))
             ->disable_dictionary()
+            ->enable_page_checksum()
             ->data_pagesize(256 << 10)
             ->write_batch_size(4096)
             ->disable_write_page_index()
@@ -113,6 +131,10 @@ private:
             ARROW_ASSIGN_OR_RAISE(const bool few, hasFewValues(columns[i], m_columns[i].type));
             if (few)
                 file.enable_dictionary(m_columns[i].name);
+            // Snappy saves under half of such numbers, and would take most of a scan's time.
+            const Type& type = m_columns[i].type;
+            if (m_choosesCompression && !few && (type.isInteger() || type.isFloating()))
+                file.compression(m_columns[i].name, arrow::Compression::UNCOMPRESSED);
         }
         // Hive 2 reads no other timestamp than INT96, which delta-rs reads only up to the year
         // 2262.
@@ -134,6 +156,7 @@ private:
     Compression m_compression;
     bool m_keepsPadding;
     bool m_isDelta;
+    bool m_choosesCompression;
     std::unique_ptr<parquet::arrow::FileWriter> m_writer;
 };
 

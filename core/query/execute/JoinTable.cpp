@@ -91,17 +91,11 @@ private:
     /// When no key is held twice, a key's number is that of its row.
     Pairs uniquePairs()
     {
-        Pairs pairs{std::vector<int32_t>(m_keys.size()), std::vector<int32_t>(m_keys.size())};
-        size_t count = 0;
-        const auto rows = static_cast<int32_t>(m_keys.size());
-        for (int32_t row = 0; row < rows; ++row) {
-            pairs.streamed[count] = row;
-            pairs.held[count] = static_cast<int32_t>(m_keys[row]);
-            count += m_keys[row] != KeyTable::absent ? 1 : 0;
-        }
-        m_row = rows;
-        pairs.streamed.resize(count);
-        pairs.held.resize(count);
+        m_row = static_cast<int32_t>(m_keys.size());
+        Pairs pairs{rowNumbers(m_row), {m_keys.begin(), m_keys.end()}};
+        std::erase(pairs.held, static_cast<int32_t>(KeyTable::absent));
+        if (pairs.held.size() < m_keys.size())
+            std::erase_if(pairs.streamed, [&](int row) { return m_keys[row] == KeyTable::absent; });
         return pairs;
     }
 

@@ -120,7 +120,7 @@ Status StatementRunner::execute(const sql::Insert& insert)
     }
     if (given != supplied)
         ARROW_RETURN_NOT_OK(arrange(query, given, supplied));
-    const RowSource rows = [&](const TableSnapshot&) { return start(std::move(query), true); };
+    const RowSource rows = [&](const TableSnapshot&) { return start(std::move(query), &table); };
     ARROW_ASSIGN_OR_RAISE(const WriteSummary summary, destination.write(rows, options, m_job));
     return wrote(name, summary);
 }
@@ -140,7 +140,7 @@ Status StatementRunner::execute(const sql::Load& load)
         const sql::Query all{
             .body = sql::Select{.items = {{sql::Expr::star()}}, .from = sql::Source{name}}};
         ARROW_ASSIGN_OR_RAISE(Node query, Binder(context).bind(all));
-        return start(std::move(query), true);
+        return start(std::move(query), &table);
     };
     const bool mustRoute = table.isBucketed() || supplied.size() > table.columns.size();
     ARROW_ASSIGN_OR_RAISE(const WriteSummary summary,
@@ -173,7 +173,7 @@ Status StatementRunner::createAsSelect(const TableName& name, const sql::CreateT
         definition.keepColumnOrder(columnNames(given));
     const RowSource rows = [&](const TableSnapshot& table) -> Result<Pieces> {
         ARROW_RETURN_NOT_OK(arrange(query, given, table.definition->allColumns()));
-        return start(std::move(query), true);
+        return start(std::move(query), table.definition.get());
     };
     const WriteOptions options{true, {}, true, m_context.settings.maxPartitions};
     ARROW_ASSIGN_OR_RAISE(const WriteSummary summary,

@@ -27,7 +27,7 @@ Status StatementRunner::execute(const sql::Query& query)
     Schema schema;
     for (const ExpressionPtr& column : root.columns)
         schema.push_back({column->name, column->type});
-    ARROW_ASSIGN_OR_RAISE(Pieces rows, start(std::move(root), false));
+    ARROW_ASSIGN_OR_RAISE(Pieces rows, start(std::move(root), nullptr));
     return deliver(schema, std::move(rows));
 }
 
@@ -69,14 +69,15 @@ Status StatementRunner::execute(const sql::Set& set)
     return deliverText({"set"}, rows);
 }
 
-Result<Pieces> StatementRunner::start(Node root, bool feedsWrite)
+Result<Pieces> StatementRunner::start(Node root, const TableDefinition* target)
 {
-    ARROW_ASSIGN_OR_RAISE(m_result.plan, planQuery(root, m_context, feedsWrite));
+    ARROW_ASSIGN_OR_RAISE(m_result.plan, planQuery(root, m_context, target != nullptr));
     int64_t bytes = 0;
     for (const ScanPlan& scan : m_result.plan.scans)
         bytes += scan.bytesRead();
     m_job.progress->begin("Reading", bytes);
-    return bucketscope::execute(root, m_context);
+    return target ? executeForWrite(root, *target, m_context)
+                  : bucketscope::execute(root, m_context);
 }
 
 Status StatementRunner::deliver(const Schema& schema, Pieces rows)

@@ -31,7 +31,8 @@ private:
     Status execute(const sql::Explain& explain);
     Status execute(const sql::Use& use);
     Status execute(const sql::Set& set);
-    Result<Pieces> start(Node root, bool feedsWrite);
+    /// `target` is the table that the rows are written to, if any.
+    Result<Pieces> start(Node root, const TableDefinition* target);
     Status deliver(const Schema& schema, Pieces rows);
     Status deliverText(const std::vector<std::string>& columns, const TextRows& rows);
     Status changed(std::string summary);
