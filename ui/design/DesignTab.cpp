@@ -130,6 +130,8 @@ void DesignTab::showToday()
 
 void DesignTab::formChanged()
 {
+    if (!m_formTable)
+        return;
     const Design design = m_form->design();
     const Status status = definitionOf(*m_formTable->definition, design).status();
     m_note->say(status.ok() ? hint : qs(status.message()),

@@ -93,7 +93,7 @@ private Q_SLOTS:
                       "007,1.50,a,x\n8,2.5,a,y\nnine,1e7,a\n");
         warehouse.rows("CREATE TABLE t (k INT, d DOUBLE) PARTITIONED BY (p STRING);"
                        "INSERT INTO t PARTITION (p) SELECT k, d, p FROM source");
-        QCOMPARE(QString::fromStdString(readFile(warehouse.path("t/p=a/000000_0"))).replace(1, '|'),
+        QCOMPARE(QString::fromStdString(readFile(warehouse.path("t/p=a/000000_0"))).replace('\1', '|'),
                  "7|1.5\n8|2.5\n\\N|1.0E7\n");
     }
 
