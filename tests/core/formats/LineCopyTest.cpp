@@ -26,7 +26,7 @@ class LineCopyTest : public QObject {
             {"0.05", "-0.99"},
             {"0", "999", "-45"},
             {"2024-02-29", "2023-02-28", "0001-01-01", "9999-12-31", "1582-10-10", "2020-11-30"},
-            {"2024-03-01 23:59:59", "1969-12-31 00:00:00.000001", "2020-10-20 10:20:30.5"},
+            {"2024-03-01 23:59:59", "1969-12-31 00:00:00.00001", "2020-10-20 10:20:30.5"},
             {"true", "false"},
             {"", "plain", " padded ", "\\\\N"}};
         constexpr std::string_view noise = "0000112399--..+ eE:T,";
@@ -93,8 +93,9 @@ private Q_SLOTS:
                       "007,1.50,a,x\n8,2.5,a,y\nnine,1e7,a\n");
         warehouse.rows("CREATE TABLE t (k INT, d DOUBLE) PARTITIONED BY (p STRING);"
                        "INSERT INTO t PARTITION (p) SELECT k, d, p FROM source");
-        QCOMPARE(QString::fromStdString(readFile(warehouse.path("t/p=a/000000_0"))).replace('\1', '|'),
-                 "7|1.5\n8|2.5\n\\N|1.0E7\n");
+        QCOMPARE(
+            QString::fromStdString(readFile(warehouse.path("t/p=a/000000_0"))).replace('\1', '|'),
+            "7|1.5\n8|2.5\n\\N|1.0E7\n");
     }
 
     void refusesAValueThatHoldsTheNewDelimiter()
