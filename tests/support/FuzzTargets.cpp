@@ -1,6 +1,8 @@
 #include "tests/support/FuzzTargets.h"
 
 #include "core/base/Text.h"
+#include "core/delta/DeltaLog.h"
+#include "core/delta/StatisticsReader.h"
 #include "core/formats/Detect.h"
 #include "core/formats/FileReader.h"
 #include "core/lessons/Course.h"
@@ -12,6 +14,7 @@
 #include "core/warehouse/Acid.h"
 #include "core/warehouse/Folders.h"
 #include "core/warehouse/StoredTable.h"
+#include "core/warehouse/delta/DeltaTable.h"
 #include "tests/support/FaultyStorage.h"
 
 #include <arrow/buffer.h>
@@ -271,6 +274,26 @@ Status journal(std::string_view bytes)
     return sandbox.verdict();
 }
 
+/// As the first version of a table. No data file is opened.
+Status deltaLog(std::string_view text)
+{
+    const Result<DeltaCommit> commit = parseDeltaCommit(text);
+    if (!commit.ok() || !commit->metadata)
+        return Status::OK();
+    if (const auto printed = printDeltaCommit(*commit); printed.ok())
+        ARROW_RETURN_NOT_OK(parseDeltaCommit(*printed));
+    std::ignore = commit->operation.time ? commit->operation.timeText() : "";
+    DeltaState state{0, commit->protocol.value_or(DeltaProtocol()), *commit->metadata};
+    if (!readDeltaSchema(state.protocol, state.metadata).Value(&state.schema).ok())
+        return Status::OK();
+    for (const DeltaFile& file : commit->added) {
+        std::ignore = readLoggedStatistics(file, state.schema.stored->columns);
+        state.files[file.path()] = file;
+    }
+    std::ignore = snapshotOfState({{"d", "t"}, std::make_shared<TableDefinition>(), "/t"}, state);
+    return Status::OK();
+}
+
 Status lesson(std::string_view text)
 {
     const auto file = lessons::CourseFile::of("f.lesson", text);
@@ -284,9 +307,9 @@ Status lesson(std::string_view text)
 const std::map<std::string, FuzzTarget>& fuzzTargets()
 {
     static const std::map<std::string, FuzzTarget> targets = {
-        {"hiveql", hiveQl}, {"hive-text", hiveText},   {"import", importSniffing},
-        {"names", names},   {"table-file", tableFile}, {"journal", journal},
-        {"lesson", lesson}, {"parquet", parquet}};
+        {"hiveql", hiveQl},      {"hive-text", hiveText},   {"import", importSniffing},
+        {"names", names},        {"table-file", tableFile}, {"journal", journal},
+        {"delta-log", deltaLog}, {"lesson", lesson},        {"parquet", parquet}};
     return targets;
 }
 

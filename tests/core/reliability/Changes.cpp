@@ -17,6 +17,10 @@ const std::string located = R"(
     CREATE TABLE d.far (k INT, p STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','
         LOCATION 'away';
     INSERT INTO d.far VALUES (7, 'x');)";
+const std::string delta = bucketed + R"(
+    CREATE TABLE d.z USING delta PARTITIONED BY (p) AS SELECT * FROM d.t;
+    INSERT INTO d.z VALUES (4, 'a');
+    DROP TABLE d.t PURGE;)";
 const std::string overwrite =
     "INSERT OVERWRITE TABLE d.t SELECT k + 1, if(k = 1, 'c', p) FROM d.t;";
 
@@ -106,6 +110,13 @@ const std::vector<Change>& allChanges()
         rewriting("rewrite with more partitions", bucketed + "ALTER TABLE d.t ADD COLUMNS (v INT)",
                   {{"d", "t"}, {.partitions = {{"p"}, {"k"}}}}),
         statement("ALTER TABLE d.t CONCATENATE", bucketed + "INSERT INTO d.t VALUES (4, 'a')"),
+        statement("CREATE TABLE d.z USING delta AS SELECT * FROM d.t"),
+        statement("INSERT OVERWRITE TABLE d.z SELECT k, if(k = 1, 'c', p) FROM d.z", delta),
+        statement("OPTIMIZE d.z ZORDER BY (k)", delta),
+        statement("SET spark.databricks.delta.retentionDurationCheck.enabled=false;"
+                  "VACUUM d.z RETAIN 0 HOURS",
+                  delta + "OPTIMIZE d.z"),
+        statement("RESTORE TABLE d.z TO VERSION AS OF 0", delta),
         exporting("export of CSV", ResultFormat::Csv),
         exporting("export of Parquet", ResultFormat::Parquet),
         undoOf(overwrite),

@@ -25,7 +25,7 @@ public:
         reopen();
         m_new = {contents(), names()};
         m_fillsTrash = !change.isUndo && trashSize() > trashBefore;
-        QVERIFY(m_old.contents != m_new.contents);
+        QVERIFY(m_old.contents != m_new.contents || m_old.names != m_new.names);
     }
 
     /// The calls at which the fault may strike, and one more that stands for just after the last.
@@ -48,7 +48,7 @@ public:
                                   : m_new.contents);
         if (fault == Fault::Cancel && !outcome.status.ok()) {
             QVERIFY2(outcome.status.IsCancelled(), outcome.status.message().c_str());
-            QCOMPARE(names(), m_old.names);
+            QVERIFY(onlyTidies() || names() == m_old.names);
         }
         if (fault == Fault::PowerCut)
             m_wrecks.try_emplace(names().join('\n'), DiskImage(folder()), unrecovered);
@@ -110,6 +110,8 @@ private:
         return {status, calls};
     }
 
+    /// VACUUM changes no rows, and may stop with part of its work done.
+    bool onlyTidies() const { return m_old.contents == m_new.contents; }
     void verifyShows(const QString& expected) { QCOMPARE(contents(), expected); }
 
     /// Then an old table must take the change after all, and a new one give it back.
@@ -118,7 +120,8 @@ private:
         reopen();
         QCOMPARE(contents(), expected);
         if (expected == m_old.contents) {
-            QCOMPARE(withoutExportDraft(names()), m_old.names);
+            if (!onlyTidies())
+                QCOMPARE(withoutExportDraft(names()), m_old.names);
             must(make({.threads = 1}));
             reopen();
             QCOMPARE(contents(), m_new.contents);

@@ -50,7 +50,7 @@ public:
         const std::string spec = fmt::format("PARTITION (p = '{}')", p);
         const PlainTable before = m_plain;
         const bool hasRows = std::ranges::count(m_plain.rows, p, &Row::p) > 0;
-        switch (below(12)) {
+        switch (below(13)) {
         case 0:
             run("ALTER TABLE t DROP IF EXISTS " + spec);
             m_plain.clear(p);
@@ -77,6 +77,8 @@ public:
         case 8:
             m_plain.partitions.insert(p);
             return run("ALTER TABLE t ADD IF NOT EXISTS " + spec);
+        case 9:
+            return run("ALTER TABLE t CONCATENATE");
         default:
             return insert(below(4) == 0);
         }
