@@ -2,8 +2,13 @@
 
 #include "core/base/Batch.h"
 #include "core/base/Job.h"
+#include "core/base/Storage.h"
+#include "core/warehouse/TableSnapshot.h"
 
 namespace bucketscope {
+
+/// For files that their own rows will replace. Fails if one holds more than the table reads of it.
+Status checkReplaceable(const StoragePtr& storage, const TableSnapshot& table, const Job& job);
 
 /// For rows that will replace the files that they come from. Fails as soon as the job's tally shows
 /// a value that was read as NULL because it does not fit its type, since only the file has it.

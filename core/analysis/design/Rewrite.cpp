@@ -39,6 +39,7 @@ Result<WriteSummary> rewriteInPlace(const Warehouse& warehouse, const RewriteReq
     const TableDefinition& before = *table.snapshot->definition;
     ARROW_RETURN_NOT_OK(checkRewritable(*table.snapshot));
     ARROW_ASSIGN_OR_RAISE(const TableDefinition target, definitionOf(before, request.design));
+    ARROW_RETURN_NOT_OK(checkReplaceable(warehouse.storage(), *table.snapshot, job));
     ARROW_RETURN_NOT_OK(change->replaceAll(target));
     if (target.partitionColumns == before.partitionColumns) {
         for (const std::string& path : emptyPartitions(*table.snapshot))

@@ -79,6 +79,17 @@ public:
         return parseFields(fields, type, m_tally);
     }
 
+    Field surplus(int64_t rows) const override
+    {
+        for (int64_t row = 0; row < rows; ++row) {
+            for (size_t at = m_rowStarts[row] + m_columns.size(); at < m_rowStarts[row + 1]; ++at) {
+                if (!m_fields[at].empty())
+                    return m_fields[at];
+            }
+        }
+        return {};
+    }
+
 private:
     /// Spark refuses some text that Hive would cut or roll over, and has spellings of its own.
     Field inHiveForm(Field field, const Type& type)

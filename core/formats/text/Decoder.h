@@ -16,6 +16,9 @@ public:
     virtual Result<int64_t> split(std::string_view lines) = 0;
     /// One column of some of those rows. The run must still be valid.
     virtual Result<ArrayPtr> column(int position, int64_t firstRow, int64_t rows) = 0;
+    /// Some text of the run's `rows` that no column takes, or none. Within a nested value, it is
+    /// found only once its column was asked for.
+    virtual Field surplus(int64_t rows) const = 0;
 };
 
 class LineDecoder : public Decoder {

@@ -24,6 +24,7 @@ public:
     Result<int64_t> split(std::string_view lines) override
     {
         m_run = lines;
+        m_nestedSurplus = {};
         if (const int64_t room = std::ssize(lines) + scan::padding; room > m_room) {
             m_room = room + room / 16;
             ARROW_ASSIGN_OR_RAISE(m_marks, arrow::AllocateBuffer(m_room * sizeof(int32_t)));
@@ -57,7 +58,29 @@ public:
         });
     }
 
+    Field surplus(int64_t rows) const override
+    {
+        if (m_dialect.lastTakesRest)
+            return m_nestedSurplus;
+        const auto* marks = m_marks->data_as<int32_t>();
+        for (const auto [first, end] : linesAt(0, rows)) {
+            for (int64_t mark = first + std::ssize(m_columns); mark < end; ++mark) {
+                const Field field = unlessMarker(
+                    Field(m_run.data() + marks[mark] + 1, m_run.data() + marks[mark + 1]));
+                if (!field.empty())
+                    return field;
+            }
+        }
+        return m_nestedSurplus;
+    }
+
 private:
+    void leaveOut(Field field) const
+    {
+        if (m_nestedSurplus.empty())
+            m_nestedSurplus = field;
+    }
+
     std::span<const scan::Line> linesAt(int64_t firstRow, int64_t rows) const
     {
         return {m_lines->data_as<scan::Line>() + firstRow, static_cast<size_t>(rows)};
@@ -164,6 +187,10 @@ private:
                 parts[row] = unlessMarker(takesRest ? rests[row] : takePart(rests[row], level));
             ARROW_ASSIGN_OR_RAISE(children.emplace_back(), decode(parts, child, level + 1));
         }
+        for (Field& rest : rests) {
+            while (!m_dialect.lastTakesRest && !rest.empty())
+                leaveOut(unlessMarker(takePart(rest, level)));
+        }
         ARROW_ASSIGN_OR_RAISE(const Validity validity, validityOf(fields));
         return std::make_shared<arrow::StructArray>(type.toArrow(), std::ssize(fields), children,
                                                     validity.bits, validity.nulls);
@@ -214,6 +241,8 @@ private:
                     seen.insert(asTexts(printed).GetView(entry)).second) {
                     keys[kept] = keys[entry];
                     values[kept++] = values[entry];
+                } else {
+                    leaveOut(values[entry]);
                 }
             }
             end = kept;
@@ -231,6 +260,7 @@ private:
     std::shared_ptr<arrow::Buffer> m_marks;
     std::shared_ptr<arrow::Buffer> m_lines;
     Fields m_fields;
+    mutable Field m_nestedSurplus;
 };
 
 } // namespace

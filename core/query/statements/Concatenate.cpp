@@ -80,6 +80,7 @@ Status StatementRunner::execute(const sql::Concatenate& concatenate)
     const auto part = std::make_shared<TableSnapshot>(*table);
     std::erase_if(part->files,
                   [&](const DataFile& file) { return !untidy.contains(file.partition); });
+    ARROW_RETURN_NOT_OK(checkReplaceable(m_context.storage, *part, m_job));
     const RowSource rows = [&](const TableSnapshot&) -> Result<Pieces> {
         m_job.progress->begin("Reading rows", part->bytes());
         const sql::Select all{.items = {{sql::Expr::star()}}, .from = sql::Source{name}};
