@@ -16,7 +16,7 @@ QString curveRemark(const KeyFacts& key)
 {
     if (key.floorAt(curveCounts().back()) <= 1)
         return "click a count to try it";
-    return qs(fmt::format("dashed: the floor set by the key {}, with {:.3g}% of the rows",
+    return qs(fmt::format("dashed: the floor set by the key {}, with about {:.3g}% of the rows",
                           key.commonest, 100 * key.commonestShare));
 }
 

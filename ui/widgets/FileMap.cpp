@@ -262,8 +262,14 @@ void FileMap::paintLegend(QPainter& painter) const
         }
     }
     if (const int merged = m_binned.rows.width * m_binned.columns.width; merged > 1) {
-        write(m_shading == Shading::Size ? QString("· a cell shows the largest of %1").arg(merged)
-                                         : QString("· %1 to a cell").arg(merged));
+        const QStringList notes =
+            m_shading == Shading::Size
+                ? QStringList{"· a cell shows the largest of %1", "· largest of %1"}
+                : QStringList{"· %1 to a cell"};
+        for (const QString& note : notes) {
+            if (place.x() + fontMetrics().horizontalAdvance(note.arg(merged)) <= width())
+                return write(note.arg(merged));
+        }
     }
 }
 
