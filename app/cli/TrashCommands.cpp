@@ -3,6 +3,7 @@
 #include "app/cli/Console.h"
 #include "core/base/Text.h"
 #include "core/warehouse/Undo.h"
+#include "core/warehouse/delta/LatestLoss.h"
 
 namespace bucketscope::cli {
 namespace {
@@ -29,6 +30,21 @@ Result<TrashEntry> chosen(const std::vector<TrashEntry>& trash, int number)
     return *entry;
 }
 
+/// If the last change is not the trash's newest, a bare undo would hit the wrong table.
+Status checkTrashHasLastChange(const Warehouse& warehouse, const std::vector<TrashEntry>& trash,
+                               const Job& job)
+{
+    ARROW_ASSIGN_OR_RAISE(const auto loss, latestDeltaLoss(warehouse, job));
+    const auto entry = lastChange(trash);
+    if (!loss || (entry && entry->time > loss->time))
+        return Status::OK();
+    return fail("The last change that took rows away is version {} of the Delta table {}, which "
+                "keeps its own history. To go back before it, run: {}{}",
+                loss->version, loss->table.text(), loss->remedy(),
+                entry ? "\nTo undo an earlier change, give its number from the trash command."
+                      : "");
+}
+
 } // namespace
 
 Status run(const TrashCall& call)
@@ -46,6 +62,8 @@ Status run(const TrashCall& call)
     ARROW_ASSIGN_OR_RAISE(const auto trash, listTrash(warehouse));
     if (!call.undoes)
         return list(trash);
+    if (call.number <= 0)
+        ARROW_RETURN_NOT_OK(checkTrashHasLastChange(warehouse, trash, job));
     ARROW_ASSIGN_OR_RAISE(const TrashEntry entry, chosen(trash, call.number));
     ARROW_ASSIGN_OR_RAISE(const Undone undone, undo(warehouse, entry, job));
     tell(undone.summary);
