@@ -1,5 +1,6 @@
 #include "core/analysis/RangeAxis.h"
 
+#include "core/base/Text.h"
 #include "core/delta/StatisticsReader.h"
 #include "core/formats/PrintValue.h"
 
@@ -8,6 +9,7 @@
 #include <arrow/visit_scalar_inline.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <set>
 
@@ -47,6 +49,27 @@ long double timeStep(long double least)
             return seconds * second;
     }
     return std::ceil(least / digits::microsPerDay) * digits::microsPerDay;
+}
+
+/// The first days of every so many months or years, from day `first` to day `last`.
+std::vector<int> calendarTicks(int first, int last, long double leastDays)
+{
+    namespace chrono = std::chrono;
+    constexpr long double daysPerMonth = 30.4;
+    const long double least = leastDays / daysPerMonth;
+    int step = 12 * static_cast<int>(roundStep(std::max(least / 12, 1.0L)));
+    for (const int months : {6, 3, 1})
+        step = months >= least ? months : step;
+    const chrono::year_month_day start{chrono::sys_days(chrono::days(first))};
+    std::vector<int> days;
+    for (int month = 12 * static_cast<int>(start.year()) / step * step;; month += step) {
+        const chrono::sys_days date((chrono::year(0) / 1 + chrono::months(month)) / 1);
+        const auto day = static_cast<int>(date.time_since_epoch().count());
+        if (day > last)
+            return days;
+        if (day >= first)
+            days.push_back(day);
+    }
 }
 
 struct ValueReader {
@@ -174,8 +197,20 @@ std::vector<Value> RangeAxis::ticks(int most) const
                                  ? timeStep(least)
                                  : roundStep(type.isFloating() ? least : std::max(least, 1.0L));
     const long double last = m_first + m_length - (type.isFloating() ? 0 : 1);
-    const long double first = std::ceil(m_first / step);
     std::vector<Value> values;
+    if (type.is(TypeKind::Date) || type.is(TypeKind::Timestamp)) {
+        const long double day = type.is(TypeKind::Date) ? 1 : digits::microsPerDay;
+        constexpr int mostDaysWithoutMonths = 20;
+        constexpr int calendarDays = 4'000'000; // From 1970, and well within std::chrono's years.
+        if (least > mostDaysWithoutMonths * day && std::max(-m_first, last) < calendarDays * day) {
+            for (const int tick :
+                 calendarTicks(static_cast<int>(std::ceil(m_first / day)),
+                               static_cast<int>(std::floor(last / day)), least / day))
+                values.emplace_back(tick * day);
+            return values;
+        }
+    }
+    const long double first = std::ceil(m_first / step);
     for (int i = 0; i <= most && (first + i) * step <= last; ++i)
         values.push_back(fromNumber((first + i) * step));
     return values;
@@ -197,6 +232,28 @@ std::string RangeAxis::textOf(const Value& value) const
     if (type.is(TypeKind::Timestamp))
         return print::text(print::timestamp, static_cast<int64_t>(whole));
     return print::text(print::decimal, whole, type.scale);
+}
+
+std::string RangeAxis::labelOf(const Value& value) const
+{
+    const Type& type = m_column.type;
+    std::string text = textOf(value);
+    if (type.isFloating())
+        return fmt::format("{:.10g}", static_cast<double>(std::get<long double>(value)));
+    if (constexpr std::string_view midnight = " 00:00:00";
+        type.is(TypeKind::Timestamp) && text.ends_with(midnight))
+        text.resize(text.size() - midnight.size());
+    constexpr size_t mostDigits = 12;
+    if ((type.isInteger() || type.is(TypeKind::Decimal)) && text.size() > mostDigits) {
+        const long double unit = std::pow(10.0L, type.scale);
+        const long double exact = std::get<long double>(value);
+        std::string brief = fmt::format("{:g}", static_cast<double>(exact / unit));
+        constexpr int unseenShare = 10'000;
+        if (std::abs(toNumber<double>(brief).value_or(0) * unit - exact) < m_length / unseenShare)
+            return brief;
+    }
+    return type.isInteger() ? formatCount(static_cast<int64_t>(std::get<long double>(value)))
+                            : text;
 }
 
 sql::Expr RangeAxis::literalOf(const Value& value) const

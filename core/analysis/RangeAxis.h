@@ -30,6 +30,8 @@ public:
     std::vector<Value> ticks(int most) const;
 
     std::string textOf(const Value& value) const;
+    /// As short as a label can be, and still tell the value from its neighbours.
+    std::string labelOf(const Value& value) const;
     sql::Expr literalOf(const Value& value) const;
 
 private:

@@ -41,12 +41,7 @@ QRectF inPlot(const QRectF& place, const QRectF& plot)
 
 QString labelOf(const RangeAxis& axis, const RangeAxis::Value& value)
 {
-    const QString text = qs(axis.textOf(value)).simplified();
-    if (axis.column().type.isInteger())
-        return qs(formatCount(text.toLongLong()));
-    if (axis.column().type.isFloating())
-        return QString::number(text.toDouble(), 'g', 10);
-    return text.endsWith(" 00:00:00") ? text.section(' ', 0, 0) : text;
+    return qs(axis.labelOf(value)).simplified();
 }
 
 QColor faded(QColor color, double opacity)
