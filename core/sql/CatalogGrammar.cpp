@@ -242,6 +242,8 @@ Statement describe(Cursor& in)
     };
     if (in.word(1) != "PARTITION" && acceptBeforeName("HISTORY"))
         return describeHistory(in);
+    if (const Span start = in.here(); in.word(1) != "PARTITION" && acceptBeforeName("DETAIL"))
+        Cursor::refuse(start, "DESCRIBE DETAIL", "Use DESCRIBE FORMATTED or DESCRIBE HISTORY.");
     if (acceptBeforeName("DATABASE") || acceptBeforeName("SCHEMA"))
         result.what = Describe::What::Database;
     else if (in.accept("FUNCTION"))

@@ -136,6 +136,8 @@ Analyze analyze(Cursor& in)
 void refuseOtherStatements(const Cursor& in)
 {
     in.refuseAny({"UPDATE", "DELETE", "MERGE"}, "Rewrite the rows with INSERT OVERWRITE.");
+    in.refuseAny({"CONVERT TO DELTA"},
+                 "Copy the table with CREATE TABLE ... USING DELTA AS SELECT.");
     in.refuseAny({"ADD JAR", "ADD FILE", "ADD ARCHIVE", "EXPORT TABLE", "IMPORT", "GRANT", "REVOKE",
                   "LOCK", "UNLOCK", "RESET", "RELOAD", "DFS", "SOURCE", "START TRANSACTION",
                   "COMMIT", "ROLLBACK", "REFRESH", "CACHE"});

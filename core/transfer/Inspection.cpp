@@ -32,6 +32,8 @@ std::string layoutText(const TableSnapshot& table)
                                        (table.damagedFiles() > 0 ? " (partial)" : ""),
                                    counted(std::ssize(table.files), "file"),
                                    formatBytes(table.bytes()), definition.provider());
+    if (table.delta)
+        text += fmt::format("The live files of version {}\n", table.generation);
     if (!definition.partitionColumns.empty()) {
         text += fmt::format("{} by {}\n", counted(table.partitionCount(), "partition"),
                             joined(columnNames(definition.partitionColumns), ", "));

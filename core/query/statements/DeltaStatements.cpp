@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace bucketscope {
 namespace {
@@ -72,6 +73,27 @@ Result<std::vector<int>> partitionsWhere(const TableSnapshot& table,
     return std::vector(partitions.begin(), partitions.end());
 }
 
+/// For partitions that Z-order left in one file each: a target size that would cut them up.
+std::string oneFileNote(const TableSnapshot& table, const std::vector<int>& partitions)
+{
+    std::vector<int64_t> bytes(table.partitions.size());
+    for (const DataFile& file : table.files)
+        bytes[file.partition] += file.bytes;
+    int64_t largest = 0;
+    for (const int partition : partitions)
+        largest = std::max(largest, bytes[partition]);
+    constexpr int64_t wantedFiles = 16;
+    const uint64_t kilobytes = std::bit_floor(static_cast<uint64_t>(largest / wantedFiles / 1024));
+    const std::string remedy =
+        kilobytes == 0 ? "There are too few rows for Z-order to help."
+                       : fmt::format("For smaller files: ALTER TABLE {} SET TBLPROPERTIES "
+                                     "('delta.targetFileSize'='{}'), and OPTIMIZE again.",
+                                     table.name.text(),
+                                     kilobytes < 1024 ? fmt::format("{}kb", kilobytes)
+                                                      : fmt::format("{}mb", kilobytes / 1024));
+    return "With one file to a partition, no more files can be skipped than before. " + remedy;
+}
+
 } // namespace
 
 Result<std::unique_ptr<DeltaChange>> StatementRunner::editDelta(const sql::TableRef& table,
@@ -94,6 +116,11 @@ Status StatementRunner::execute(const sql::Optimize& optimize)
                             .read = std::bind_front(readColumns, m_context.storage)};
     ARROW_ASSIGN_OR_RAISE(request.partitions, partitionsWhere(table, optimize.where, m_context));
     ARROW_ASSIGN_OR_RAISE(const OptimizeSummary done, optimizeFiles(*change, request, m_job));
+    if (optimize.where && request.partitions.empty()) {
+        m_result.summary =
+            fmt::format("No partition of {} meets the condition.", table.name.text());
+        return Status::OK();
+    }
     if (done.filesBefore == 0) {
         m_result.summary = request.zOrderBy.empty() ? "There are no small files to merge."
                                                     : "There are no files to order.";
@@ -105,12 +132,8 @@ Status StatementRunner::execute(const sql::Optimize& optimize)
     const DeltaOperation operation{
         "OPTIMIZE", {{"predicate", jsonOf(predicate)}, {"zOrderBy", jsonOf(optimize.zOrderBy)}}};
     ARROW_ASSIGN_OR_RAISE(const int64_t version, change->commit(operation, m_job));
-    if (!optimize.zOrderBy.empty() && done.filesAfter <= std::ssize(request.partitions)) {
-        m_result.notes.push_back(fmt::format(
-            "With one file to a partition, no more files can be skipped than before. For smaller "
-            "files: ALTER TABLE {} SET TBLPROPERTIES ('delta.targetFileSize'='1mb')",
-            table.name.text()));
-    }
+    if (!optimize.zOrderBy.empty() && done.filesAfter <= std::ssize(request.partitions))
+        m_result.notes.push_back(oneFileNote(table, request.partitions));
     return changed(fmt::format(
         "Rewrote {} of {} as {}{}. That is version {}.", counted(done.filesBefore, "file"),
         table.name.text(), counted(done.filesAfter, "file"),
