@@ -90,7 +90,6 @@ Result<std::vector<int>> RowRouter::numberPartitions(const Batch& distinctValues
         const std::string path = partitionPath(m_table->partitionColumns, partition);
         numbers.push_back(m_partitions.emplace(path, m_partitions.size()).first->second);
     }
-    constexpr int64_t mostFiles = 500'000;
     if (std::ssize(m_partitions) > m_options.maxPartitions) {
         return fail("The rows fall into more than {}, the limit for one write "
                     "(hive.exec.max.dynamic.partitions). Partition by a column with fewer values, "

@@ -7,6 +7,8 @@ namespace bucketscope {
 /// Works out which file each row of a write belongs in. Thread-safe.
 class RowRouter {
 public:
+    static constexpr int64_t mostFiles = 500'000;
+
     RowRouter(std::shared_ptr<const TableDefinition> table, WriteOptions options);
 
     /// The data columns, labelled for RowBins with label() of their partition and bucket.

@@ -3,7 +3,6 @@
 #include "core/base/Columns.h"
 #include "core/base/EarlySync.h"
 #include "core/base/Parallel.h"
-#include "core/base/RowBins.h"
 #include "core/base/Sorting.h"
 #include "core/base/Text.h"
 #include "core/formats/FileWriter.h"
@@ -11,6 +10,7 @@
 #include "core/table/FileName.h"
 #include "core/table/StatedColumns.h"
 #include "core/warehouse/Destination.h"
+#include "core/warehouse/FillBins.h"
 #include "core/warehouse/RowRouter.h"
 #include "core/warehouse/Transaction.h"
 #include "core/warehouse/delta/DeltaWriting.h"
@@ -24,10 +24,7 @@ namespace {
 
 constexpr int64_t megabyte = 1 << 20;
 
-/// Rows are routed on all threads, and gather in a bin for each file. Whenever they reach their
-/// share of the budget, the large bins go to their files and the others to a scratch file. So the
-/// memory and the open files are bounded however many files there are, and the files' bytes do
-/// not depend on the number of threads.
+/// Routes rows on all threads, and writes a file for each bucket of each partition.
 class TableWriter {
 public:
     TableWriter(Transaction& transaction, const WriteOptions& options, const Job& job)
@@ -47,10 +44,11 @@ public:
         }
         for (BatchStream& piece : rows)
             piece = routed(std::move(piece));
-        ARROW_RETURN_NOT_OK(forEachBatch(inOrder(std::move(rows), m_job), [this](const Batch& b) {
-            m_bins.add(b);
-            return m_bins.heldBytes() < flushBytes() ? Status::OK() : flush();
-        }));
+        const std::function<RowSink(size_t)> open = [this](size_t bin) {
+            return std::bind_front(&TableWriter::append, this, std::ref(m_open[bin]));
+        };
+        ARROW_RETURN_NOT_OK(
+            fillBins(m_bins, std::move(rows), m_sortKeys.empty() ? open : nullptr, m_job));
         ARROW_RETURN_NOT_OK(refuseCutTimestamps(*m_job.tally));
         return finish();
     }
@@ -91,29 +89,6 @@ private:
         std::vector<ArrayPtr> columns = rows->columns();
         ARROW_ASSIGN_OR_RAISE(columns.emplace_back(), m_lineFormat->encode(rows));
         return makeBatch(std::move(columns), rows->num_rows());
-    }
-
-    /// With few files, small steps let reading go on beside the writing.
-    int64_t flushBytes() const
-    {
-        return std::min(std::ssize(m_bins.bins()) * 16 * megabyte, m_job.memory->limit() / 3);
-    }
-
-    Status flush()
-    {
-        constexpr size_t mostOpenFiles = 96;
-        std::vector<size_t> ready;
-        for (size_t bin = 0; m_sortKeys.empty() && bin < m_bins.bins().size(); ++bin) {
-            if (m_bins.bins()[bin].bytes >= megabyte &&
-                (m_open.contains(bin) || m_open.size() < mostOpenFiles)) {
-                m_open.try_emplace(bin);
-                ready.push_back(bin);
-            }
-        }
-        ARROW_RETURN_NOT_OK(parallelFor(ready.size(), m_job, [&](size_t i) {
-            return append(m_open.at(ready[i]), m_bins.take(ready[i]));
-        }));
-        return m_bins.spill(m_job);
     }
 
     Status append(Output& output, const BatchStream& rows)

@@ -98,7 +98,7 @@ private Q_SLOTS:
     void inTheReportAndInGeneratedSql()
     {
         Driver driver(hostileTable());
-        const QString page = htmlReport(*driver.workspace().selectedState().check).c_str();
+        QString page = htmlReport(*driver.workspace().selectedState().check).c_str();
         VERIFY_CONTAINS(page, "&#60;i&#62;zz");
         QVERIFY(!page.contains("<i>zz") && !page.contains('\x1B'));
 

@@ -7,6 +7,7 @@
 #include "core/base/Text.h"
 #include "core/hash/BucketHash.h"
 #include "core/table/FileName.h"
+#include "core/warehouse/RowRouter.h"
 #include "core/warehouse/Writing.h"
 
 #include <arrow/array/array_primitive.h>
@@ -137,11 +138,10 @@ Status WhatIf::replay(const Job& job, const std::function<void(int, const Batch&
 
 Result<std::vector<int64_t>> WhatIf::countCells(int buckets, const Job& job) const
 {
-    constexpr int64_t mostFiles = 500'000;
     const int64_t cells = std::ssize(m_partitions) * buckets;
-    if (cells > mostFiles)
+    if (cells > RowRouter::mostFiles)
         return fail("That makes more than {}. Use fewer partitions or buckets.",
-                    counted(mostFiles, "file"));
+                    counted(RowRouter::mostFiles, "file"));
     std::vector<std::vector<int64_t>> threads(job.threads, std::vector<int64_t>(cells));
     ARROW_RETURN_NOT_OK(replay(job, [&](int thread, const Batch& batch) {
         const auto hashes = valuesOf<int32_t>(batch, 0);

@@ -1,8 +1,8 @@
 #include "core/warehouse/delta/DeltaWriting.h"
 
 #include "core/base/Parallel.h"
-#include "core/base/RowBins.h"
 #include "core/warehouse/Destination.h"
+#include "core/warehouse/FillBins.h"
 #include "core/warehouse/RowRouter.h"
 #include "core/warehouse/Transaction.h"
 #include "core/warehouse/delta/DeltaChange.h"
@@ -12,8 +12,7 @@
 namespace bucketscope {
 namespace {
 
-/// Rows gather in a bin for each partition. When they reach their share of the budget, the large
-/// bins go to their files and the others to a scratch file.
+/// Routes rows on all threads, and writes files of the target size for each partition.
 class PartitionWriter {
 public:
     PartitionWriter(DeltaChange& change, const WriteOptions& options, const Job& job)
@@ -26,12 +25,10 @@ public:
     {
         for (BatchStream& piece : rows)
             piece = mapped(std::move(piece), [this](const Batch& b) { return m_router.route(b); });
-        ARROW_RETURN_NOT_OK(forEachBatch(inOrder(std::move(rows), m_job), [this](const Batch& b) {
-            m_bins.add(b);
-            const int64_t enough =
-                std::min(std::ssize(m_bins.bins()) << 24, m_job.memory->limit() / 3);
-            return m_bins.heldBytes() < enough ? Status::OK() : flush();
-        }));
+        const auto open = [this](size_t bin) -> RowSink {
+            return std::bind_front(&DataWriter::append, &writerOf(bin));
+        };
+        ARROW_RETURN_NOT_OK(fillBins(m_bins, std::move(rows), open, m_job));
         ARROW_RETURN_NOT_OK(refuseCutTimestamps(*m_job.tally));
         return finish();
     }
@@ -49,22 +46,6 @@ private:
     {
         const Staging& staging = m_change.staging();
         return m_writers.try_emplace(bin, staging, staging.properties.target, m_job).first->second;
-    }
-
-    Status flush()
-    {
-        constexpr size_t mostOpenFiles = 96;
-        constexpr int64_t largeBytes = 1 << 20;
-        std::vector<std::pair<size_t, DataWriter*>> ready;
-        for (size_t bin = 0; bin < m_bins.bins().size(); ++bin) {
-            if (m_bins.bins()[bin].bytes >= largeBytes &&
-                (m_writers.contains(bin) || m_writers.size() < mostOpenFiles))
-                ready.emplace_back(bin, &writerOf(bin));
-        }
-        ARROW_RETURN_NOT_OK(parallelFor(ready.size(), m_job, [&](size_t i) {
-            return ready[i].second->append(m_bins.take(ready[i].first));
-        }));
-        return m_bins.spill(m_job);
     }
 
     Result<WriteSummary> finish()

@@ -4,6 +4,7 @@
 #include "core/analysis/design/Scripts.h"
 #include "core/analysis/design/WhatIf.h"
 #include "core/hash/BucketHash.h"
+#include "tests/core/formats/Files.h"
 #include "tests/support/TestWarehouse.h"
 
 #include <fmt/ranges.h>
@@ -20,7 +21,7 @@ using Unit = PartitionLevel::Unit;
 const TableName t{"default", "t"};
 
 /// With NULLs, negative numbers, a hot value and text that a folder name must escape.
-std::string mixedTable(std::mt19937& random, int rows)
+std::string mixedTable(std::mt19937_64& random, int rows)
 {
     std::vector<std::string> values;
     values.reserve(rows);
@@ -40,7 +41,7 @@ std::string mixedTable(std::mt19937& random, int rows)
                        fmt::join(values, ", "));
 }
 
-Design randomDesign(std::mt19937& random, HashScheme hash)
+Design randomDesign(std::mt19937_64& random, HashScheme hash)
 {
     const std::vector<std::vector<PartitionLevel>> levels = {{},
                                                              {{"p"}},
@@ -94,7 +95,7 @@ class DesignTest : public QObject {
 private Q_SLOTS:
     void remaindersAreThoseOfADivision()
     {
-        std::mt19937 random(1);
+        auto random = files::seeded(1);
         std::vector<int32_t> hashes = {0, -1, 1, INT32_MIN, INT32_MAX};
         std::generate_n(std::back_inserter(hashes), 200,
                         [&] { return static_cast<int32_t>(random()); });
@@ -112,7 +113,7 @@ private Q_SLOTS:
 
     void predictedRowsAreThoseAfterTheRewrite()
     {
-        std::mt19937 random(6);
+        auto random = files::seeded(6);
         const std::string all = "SELECT i, b, s, seen, d, p FROM t ORDER BY i";
         for (int round = 0; round < 18; ++round) {
             TestWarehouse warehouse;
@@ -271,7 +272,7 @@ private Q_SLOTS:
 
     void theScriptsDoWhatTheRewriteDoes()
     {
-        std::mt19937 random(2);
+        auto random = files::seeded(2);
         TestWarehouse warehouse;
         warehouse.rows(mixedTable(random, 60));
         const SnapshotPtr source = open(warehouse).snapshot;
@@ -283,7 +284,7 @@ private Q_SLOTS:
             QCOMPARE(rowsByFile(*open(warehouse, copy).snapshot),
                      rowsByFile(*must(scan(warehouse, design)->predict(design, {}))));
         }
-        const QString trino = QString::fromStdString(
+        QString trino = QString::fromStdString(
             must(rewriteScript(*source, {{{"seen", Unit::Month}}, {"i"}, 3, HashScheme::Spark},
                                {"shop", "u"}, Engine::Trino)));
         for (const char* part :

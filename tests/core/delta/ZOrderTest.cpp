@@ -4,6 +4,7 @@
 #include "core/base/Columns.h"
 #include "core/sql/Parser.h"
 #include "core/sql/Printer.h"
+#include "tests/core/formats/Files.h"
 #include "tests/support/TestWarehouse.h"
 
 #include <algorithm>
@@ -188,7 +189,7 @@ private Q_SLOTS:
                  .toStdString(),
              100, "TBLPROPERTIES ('bucketscope.rowsPerFile'='10')");
         warehouse.rows("OPTIMIZE t ZORDER BY x");
-        std::mt19937 random(1);
+        auto random = files::seeded(1);
         std::string script;
         for (int round = 0; round < 4; ++round) {
             for (QString test : {"x = #", "x < #", "x <= #", "# < x", "x >= #", "x BETWEEN # AND #",
@@ -234,7 +235,7 @@ private Q_SLOTS:
              "u < 400000 AS b, if(n % 3 = 0, NULL, n % 3) AS p",
              900, "PARTITIONED BY (p) TBLPROPERTIES ('bucketscope.rowsPerFile'='40')");
         warehouse.rows("OPTIMIZE t ZORDER BY (x, y)");
-        std::mt19937 random(1);
+        auto random = files::seeded(1);
         std::uniform_real_distribution<double> position(0, 1);
         for (const std::array<std::string, 2>& columns : std::vector<std::array<std::string, 2>>{
                  {"x", "y"}, {"d", "m"}, {"dt", "ts"}, {"b", "p"}}) {

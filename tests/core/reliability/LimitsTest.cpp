@@ -100,7 +100,7 @@ private Q_SLOTS:
         warehouse.rows("CREATE TABLE t (s STRING)");
         writeBomb(warehouse.path("t/bomb.gz"));
         for (const char* query : {"SELECT * FROM t", "SELECT count(*) FROM t"}) {
-            const QString error = run(warehouse, query, 1);
+            QString error = run(warehouse, query, 1);
             VERIFY_CONTAINS(error, "bomb.gz");
             VERIFY_CONTAINS(error, "64");
         }
@@ -126,7 +126,7 @@ private Q_SLOTS:
         const QString path = testPath("data/formats/").c_str() + QString(QTest::currentDataTag());
         QProcess process;
         startCommand(process, {"sql", "-t", "t=" + path, "-e", "SELECT * FROM t"}, capped());
-        const QString error = finishCommand(process, 1);
+        QString error = finishCommand(process, 1);
         VERIFY_CONTAINS(error, path);
         VERIFY_CONTAINS(error, refusal);
     }
@@ -161,7 +161,7 @@ private Q_SLOTS:
     {
         const int partitions = trials(20, 5000);
         const int64_t rows = partitions * 64;
-        const QString output =
+        QString output =
             run(TestWarehouse(),
                 QString("CREATE TABLE t (k INT) PARTITIONED BY (p INT) CLUSTERED BY (k) INTO 32 "
                         "BUCKETS STORED AS PARQUET; INSERT INTO t SELECT a.n, b.n FROM %1 a, %2 b;"
