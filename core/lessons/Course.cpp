@@ -19,7 +19,10 @@ std::string keyOf(const Page& page)
         return "";
     const bool isTask = page.exercise == Exercise::Task;
     const Feedback& why = isTask ? *page.outcome.feedback : page.rightAnswer().feedback;
-    return indented("Question", withoutMarks(page.question)) +
+    // Many questions speak of "this query", whose figures differ between variants.
+    const bool hasQuery = !isTask && !page.script.empty();
+    return (hasQuery ? indented("SQL", page.script) : "") +
+           indented("Question", withoutMarks(page.question)) +
            indented("Answer", isTask ? page.solution : withoutMarks(page.rightAnswer().value)) +
            indented("Why", withoutMarks(why.text));
 }

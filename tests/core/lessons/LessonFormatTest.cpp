@@ -193,6 +193,7 @@ private Q_SLOTS:
         QCOMPARE(must(answerKey(course, variants, {})), key);
         for (const char* answer : {"Answer    3", "Answer    5", "Answer    7"})
             VERIFY_CONTAINS(QString::fromStdString(key), answer);
+        VERIFY_CONTAINS(QString::fromStdString(key), "SQL       SELECT * FROM t WHERE n = 1;");
         for (const char* text : {"", "-1", "5-2", "0-9999", "x", "1,"})
             VERIFY_CONTAINS(errorOf(parseVariants(text)), "such as 3 or 1-30");
     }
