@@ -5,6 +5,7 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
 #include <set>
 
 using namespace bucketscope;
@@ -102,6 +103,7 @@ private Q_SLOTS:
             const Page page = must(classroom.open(step, {}));
             checkStep(classroom, step, page);
             m_words += wordsOf(page) + '\n';
+            m_pages.push_back(page);
             if (page.exercise == Exercise::Number)
                 found << QString::fromStdString(page.rightAnswer().value);
             else
@@ -128,6 +130,10 @@ private Q_SLOTS:
         row(3, 5, "INTO 4", "INTO 1", "Keep two or more buckets");
         row(4, 6, "OUT OF 4", "OUT OF 2", "That gave 16 customers");
         row(5, 6, "rand(7)", "id", "just the first rows");
+        row(5, 6, "rand(7)", "id DESC", "in a fixed order");
+        row(5, 6, "rand(7)", "salary", "the later ones had no chance");
+        row(5, 6, "rand(7)", "country", "Sort by `rand()`");
+        row(5, 6, "employees", "employees TABLESAMPLE(BUCKET 1 OUT OF 3)", "Only 1 of the 3 files");
         row(5, 6, "LIMIT 20", "LIMIT 19", "That gave 19 rows");
         row(6, 5, "INTO 7", "INTO 12", "9 of 12 buckets are empty");
         row(7, 5, "INTO 4", "INTO 3", "must be a multiple");
@@ -181,8 +187,25 @@ private Q_SLOTS:
         }
     }
 
+    /// Follows the walk. A student brings only SELECT and WHERE.
+    void explainsEachClauseWhereItFirstComes()
+    {
+        for (const char* clause :
+             {"CREATE TABLE",  "PARTITIONED BY", "INSERT",   "VALUES", "CLUSTERED BY", "GROUP BY",
+              "SET ",          "TABLESAMPLE",    "PERCENT",  "ROWS",   "rand(",        "UNION ALL",
+              "LIMIT",         "CAST",           "JOIN",     "USING",  "OPTIMIZE",     "DISTINCT",
+              "TBLPROPERTIES", "USING PARQUET",  "bucket_id"}) {
+            const auto first = std::ranges::find_if(m_pages, [=](const Page& page) {
+                return page.script.find(clause) != std::string::npos;
+            });
+            QVERIFY2(first != m_pages.end(), clause);
+            VERIFY_CONTAINS(QString::fromStdString(first->text), clause);
+        }
+    }
+
 private:
     Course m_course;
+    std::vector<Page> m_pages;
     /// All that the walk has read.
     QString m_words;
 };
