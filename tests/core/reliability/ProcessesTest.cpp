@@ -121,7 +121,7 @@ private Q_SLOTS:
               "sql|-w|w|-e|INSERT INTO many SELECT id, s, id % 300 FROM big",
               "sql|-w|w|-e|SELECT * FROM big ORDER BY s|-o|out.csv",
               "sql|-w|w|-e|SELECT * FROM big|-o|out.parquet",
-              "sql|-w|w|-e|SELECT count(DISTINCT s), percentile(id, 0.5) FROM big",
+              "sql|-w|w|-e|SELECT count(DISTINCT id % 1000000) FROM big",
               "sql|-w|w|-e|SELECT s, count(*) FROM big GROUP BY s|-o|out.csv",
               "sql|-w|w|-e|SELECT count(*) FROM big a JOIN big b ON a.s = b.s",
               "sql|-w|w|-e|SELECT count(*) FROM big a JOIN ten b ON a.s > b.k + a.id",
