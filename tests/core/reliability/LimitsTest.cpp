@@ -145,8 +145,9 @@ private Q_SLOTS:
 
     void takesTheWidestTable()
     {
-        const int count = trials(1000, 10'000);
-        for (const char* format : {"TEXTFILE", "PARQUET", "ORC"}) {
+        for (const QString& format : QStringList{"TEXTFILE", "PARQUET", "ORC"}) {
+            // ORC's writer reserves a megabyte or more for each column.
+            const int count = format == "ORC" ? 1000 : trials(1000, 10'000);
             VERIFY_CONTAINS(run(TestWarehouse(),
                                 QString("CREATE TABLE t (%1) STORED AS %2; INSERT INTO t (c7) "
                                         "VALUES (42); INSERT INTO t SELECT * FROM t;"
