@@ -21,7 +21,7 @@ inline json parse(std::string_view text)
 
 /// Writers leave an optional field out, or make it null.
 template <typename T>
-T field(const json& object, const std::string& key, T otherwise = {})
+T field(const json& object, const std::string& key, const T& otherwise = {})
 {
     const auto found = object.find(key);
     return found == object.end() || found->is_null() ? otherwise : found->template get<T>();

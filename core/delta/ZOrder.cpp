@@ -60,7 +60,8 @@ auto rankingOf(const ArrayPtr& sample, BitPlaces places, Read read)
     using Value = decltype(sampleAt(0));
     std::vector<Value> sorted;
     for (int64_t row = 0; row < sample->length(); ++row) {
-        if (sample->IsValid(row) && !std::is_neq(sampleAt(row) <=> sampleAt(row)))
+        // NaN compares with nothing.
+        if (sample->IsValid(row) && (sampleAt(row) <=> Value()) != std::partial_ordering::unordered)
             sorted.push_back(sampleAt(row));
     }
     std::ranges::sort(sorted);

@@ -53,8 +53,9 @@ int primeAbove(int number)
         }
         return true;
     };
-    while (!isPrime(++number) || number == 31) {
-    }
+    do
+        ++number;
+    while (!isPrime(number) || number == 31);
     return number;
 }
 

@@ -63,7 +63,7 @@ Result<std::shared_ptr<const WhatIf>> WhatIf::scan(const StoragePtr& storage,
 {
     ARROW_ASSIGN_OR_RAISE(const TableDefinition target,
                           definitionOf(*table.snapshot->definition, design));
-    const auto result = std::make_shared<WhatIf>();
+    auto result = std::make_shared<WhatIf>();
     result->m_source = table.snapshot;
     result->m_design = design;
     result->m_rows = std::make_shared<Spool>(storage, job.memory->limit() / 4);
