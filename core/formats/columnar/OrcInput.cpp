@@ -35,8 +35,6 @@ private:
     std::string m_name = "the file";
 };
 
-/// ORC's own pool returns null for the absurd size that a damaged length asks for, and ORC then
-/// writes there.
 class CheckedPool : public orc::MemoryPool {
 public:
     char* malloc(uint64_t bytes) override
@@ -51,13 +49,18 @@ public:
 
 } // namespace
 
+orc::MemoryPool& checkedOrcPool()
+{
+    static CheckedPool pool;
+    return pool;
+}
+
 Result<std::unique_ptr<orc::Reader>> openOrc(const SourceFile& file, const std::string& tail,
                                              const std::shared_ptr<Tally>& tally)
 {
     ARROW_ASSIGN_OR_RAISE(auto input, file.storage->openRead(file.path));
-    static CheckedPool pool;
     orc::ReaderOptions options;
-    options.setMemoryPool(pool);
+    options.setMemoryPool(checkedOrcPool());
     options.setSerializedFileTail(tail);
     return orc::createReader(std::make_unique<Source>(std::move(input), file.bytes, tally),
                              options);

@@ -1,5 +1,6 @@
 #include "core/formats/FormatOptions.h"
 #include "core/formats/Formats.h"
+#include "core/formats/columnar/OrcInput.h"
 #include "core/formats/columnar/OrcVectors.h"
 #include "core/formats/columnar/Packed.h"
 
@@ -44,6 +45,7 @@ orc::WriterOptions optionsFor(Compression compression)
                                   orc::CompressionKind_ZLIB, orc::CompressionKind_ZSTD};
     orc::WriterOptions options;
     options.setCompression(kinds[static_cast<size_t>(compression)]);
+    options.setMemoryPool(&checkedOrcPool());
     options.setUseTightNumericVector(true);
     // A stripe is then always full, so each add() ends one.
     options.setStripeSize(0);

@@ -125,8 +125,7 @@ private Q_SLOTS:
               "sql|-w|w|-e|SELECT s, count(*) FROM big GROUP BY s|-o|out.csv",
               "sql|-w|w|-e|SELECT count(*) FROM big a JOIN big b ON a.s = b.s",
               "sql|-w|w|-e|SELECT count(*) FROM big a JOIN ten b ON a.s > b.k + a.id",
-              "sql|-w|w|-e|SELECT rank() OVER (PARTITION BY id % 50 ORDER BY s) FROM "
-              "big|-o|out.csv",
+              "sql|-w|w|-e|SELECT rank() OVER (PARTITION BY id%50 ORDER BY s) FROM big|-o|o.csv",
               "import|big.csv|-w|w|--table|fresh|--cluster-by|id|--buckets|64|--sort-by|s",
               "check|w/big"})
             QTest::newRow(call) << call;
