@@ -18,9 +18,9 @@ namespace {
 constexpr int shownCharacters = 40;
 
 /// Ends the search as a failure does. findUnread() tells the two apart by this code.
-Status found(std::string what)
+Status found(const std::string& what)
 {
-    return {arrow::StatusCode::AlreadyExists, std::move(what)};
+    return {arrow::StatusCode::AlreadyExists, what};
 }
 
 /// Parquet and ORC refuse a number that does not fit, so there only text is ever cut.

@@ -19,6 +19,12 @@ std::string readFile(const std::string& path);
 /// Makes its folders too.
 void writeFile(const std::string& path, std::string_view content);
 
+/// A copy, which outlives a temporary that the text may be part of.
+inline QString owned(QString text)
+{
+    return text;
+}
+
 /// Fails the test, by throwing, unless the call succeeded.
 void must(const Status& status);
 
@@ -47,6 +53,6 @@ QString errorOf(const Result<T>& result)
 
 #define VERIFY_CONTAINS(text, part)                                                                \
     do {                                                                                           \
-        const QString whole = (text);                                                              \
+        const QString whole = bucketscope::testing::owned(text);                                   \
         QVERIFY2(whole.contains(part), qPrintable(whole));                                         \
     } while (false)
