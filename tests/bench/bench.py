@@ -108,17 +108,25 @@ def report_line(job, runs):
     return "| " + " | ".join(cells) + " |"
 
 
+def positive(text):
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
+
+
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    parser.add_argument("program", help=argparse.SUPPRESS)
-    parser.add_argument("--job", nargs="+", choices=[job.name for job in JOBS], metavar="JOB")
-    parser.add_argument("--shape", nargs="+", choices=[shape.name for shape in shapes(0, 0)])
-    parser.add_argument("--rows", type=int, default=20_000_000)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--repeats", type=int, default=3, help="runs of a slow job")
-    parser.add_argument("--spark", action="store_true", help="time Spark too")
-    parser.add_argument("--alone", action="store_true", help="time no peer")
-    parser.epilog = "Jobs: " + ", ".join(job.name for job in JOBS)
+    add = parser.add_argument
+    add("program", help=argparse.SUPPRESS)
+    jobs = [job.name for job in JOBS]
+    add("--job", nargs="+", choices=jobs, metavar="JOB", help=f"all, or some of {', '.join(jobs)}")
+    add("--shape", nargs="+", choices=[shape.name for shape in shapes(0, 0)], help="all, or some")
+    add("--rows", type=positive, default=20_000_000, help="of each shape but small (%(default)s)")
+    add("--seed", type=positive, default=1, help="picks the data (%(default)s)")
+    add("--repeats", type=positive, default=3, help="runs of a slow job (%(default)s)")
+    add("--spark", action="store_true", help="time Spark too")
+    add("--alone", action="store_true", help="time no peer")
+    parser.epilog = "`./run bench window` times the window."
     return parser.parse_args()
 
 

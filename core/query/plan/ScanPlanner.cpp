@@ -67,7 +67,9 @@ Status planScan(Node& node, const QueryContext& context, bool isBareSelect)
     // Hive takes a block sample from the partitions that WHERE selects, so for such a sample that
     // pruning is no mere shortcut, and no other may come before it.
     const bool isBlockSample = scan.sample && !scan.inSample;
-    if (settings.shortcuts || isBlockSample) {
+    // The same goes for ON rand(seed), whose numbers follow the rows that are read.
+    const bool isRandomSample = scan.inSample && !scan.inSample->deterministic;
+    if (settings.shortcuts || isBlockSample || isRandomSample) {
         ARROW_ASSIGN_OR_RAISE(scan.conditions, skipByPath(scan, false));
     }
     if (isBlockSample) {
@@ -77,7 +79,7 @@ Status planScan(Node& node, const QueryContext& context, bool isBareSelect)
         ARROW_RETURN_NOT_OK(takeBlockSample(scan, context, cutsAtRow));
     }
     bool filesAreTheSample = false;
-    if (settings.shortcuts && !scan.plan.rowsPerSplit) {
+    if (settings.shortcuts && !scan.plan.rowsPerSplit && !isRandomSample) {
         ARROW_ASSIGN_OR_RAISE(scan.conditions, skipByPath(scan, true));
         filesAreTheSample = scan.inSample && skipByBucketSample(scan);
         ARROW_RETURN_NOT_OK(skipByBucketKey(scan));

@@ -88,6 +88,14 @@ private Q_SLOTS:
         QCOMPARE_LT(forOneKey, m_warehouse.last().statistics.bytesRead / 2);
     }
 
+    void aConditionOnlyNarrowsASeededSample()
+    {
+        m_warehouse.rows("CREATE TABLE grouped STORED AS PARQUET AS SELECT * FROM t");
+        const std::string sample = " FROM grouped TABLESAMPLE(BUCKET 1 OUT OF 4 ON rand(3))";
+        QCOMPARE(m_warehouse.rows("SELECT sum(n)" + sample + " WHERE n >= 399000"),
+                 m_warehouse.rows("SELECT sum(if(n >= 399000, n, 0))" + sample));
+    }
+
     void sortsOnDisk()
     {
         m_warehouse.rows("CREATE TABLE in_order AS SELECT k, s FROM t ORDER BY k");
