@@ -1,6 +1,18 @@
 #include "core/base/EarlySync.h"
 
+#include "core/base/Parallel.h"
+
 namespace bucketscope {
+
+Status syncAll(Storage& storage, const std::vector<std::string>& paths, Job job)
+{
+    // A sync only waits, and those that wait together share a trip to the disk.
+    job.threads = 16;
+    return parallelFor(paths.size(), job, [&](size_t i) {
+        job.progress->advance(1);
+        return storage.sync(paths[i]);
+    });
+}
 
 void EarlySync::noteWritten(const std::string& path, int64_t bytes)
 {

@@ -7,6 +7,9 @@
 
 namespace bucketscope {
 
+/// Syncs files or folders, many at a time, and advances the job's progress by one for each.
+Status syncAll(Storage& storage, const std::vector<std::string>& paths, Job job);
+
 /// Syncs large files in the background while more is being written, so that the sync which makes
 /// them durable has little left to wait for. Thread-safe.
 class EarlySync {

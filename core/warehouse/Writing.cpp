@@ -177,13 +177,10 @@ private:
         ARROW_RETURN_NOT_OK(
             parallelFor(targets.size(), m_job, [&](size_t i) { return complete(targets[i]); }));
         ARROW_RETURN_NOT_OK(m_earlySync.finish());
-        // A sync only waits, and those that wait together share a trip to the disk.
-        Job waiting = m_job;
-        waiting.threads = 16;
-        ARROW_RETURN_NOT_OK(parallelFor(targets.size(), waiting, [&](size_t i) {
-            m_job.progress->advance(1);
-            return m_transaction.storage()->sync(targets[i].output.staged);
-        }));
+        std::vector<std::string> paths(targets.size());
+        std::ranges::transform(targets, paths.begin(),
+                               [](const Target& target) { return target.output.staged; });
+        ARROW_RETURN_NOT_OK(syncAll(*m_transaction.storage(), paths, m_job));
 
         WriteSummary summary{0, std::ssize(targets), std::ssize(m_router.partitions())};
         for (const auto& [path, bin, output] : targets) {

@@ -1,6 +1,6 @@
 #include "core/warehouse/delta/DeltaChange.h"
 
-#include "core/base/Parallel.h"
+#include "core/base/EarlySync.h"
 #include "core/delta/Vacuum.h"
 #include "core/formats/FormatOptions.h"
 #include "core/warehouse/Catalog.h"
@@ -45,13 +45,6 @@ int64_t bytesOf(const std::vector<DeltaFile>& files)
     for (const DeltaFile& file : files)
         bytes += file.bytes;
     return bytes;
-}
-
-/// A sync only waits, and those that wait together share a trip to the disk.
-Status syncAll(Storage& storage, const std::vector<std::string>& paths, Job job)
-{
-    job.threads = 16;
-    return parallelFor(paths.size(), job, [&](size_t i) { return storage.sync(paths[i]); });
 }
 
 } // namespace
