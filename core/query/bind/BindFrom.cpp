@@ -114,7 +114,9 @@ Result<Binder::Relation> Binder::bindSource(const sql::Source& source)
     if (source.sample)
         return sql::failAt(source.sample->span, "TABLESAMPLE works on tables, not on subqueries");
 
-    const auto outer = std::exchange(m_named, named ? named->earlier : m_named);
+    const auto outer = m_named;
+    if (named)
+        m_named = named->earlier;
     Result<Node> node = bindQuery(named ? *named->definition.query : *source.subquery);
     m_named = outer;
     ARROW_RETURN_NOT_OK(node);
