@@ -9,6 +9,7 @@
 #include <arrow/array/util.h>
 #include <arrow/compute/cast.h>
 #include <arrow/extension_type.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -60,15 +61,11 @@ Result<ArrayPtr> uuidTexts(const arrow::FixedSizeBinaryArray& uuids)
 {
     constexpr int64_t length = 36;
     return buildTexts(uuids, length * uuids.length(), [&](int64_t row, arrow::BufferBuilder& text) {
-        constexpr std::string_view hex = "0123456789abcdef";
-        for (int i = 0; i < uuids.byte_width(); ++i) {
-            const uint8_t byte = uuids.GetValue(row)[i];
-            if (i == 4 || i == 6 || i == 8 || i == 10)
-                text.UnsafeAppend(1, '-');
-            text.UnsafeAppend(1, hex[byte >> 4]);
-            text.UnsafeAppend(1, hex[byte & 15]);
-        }
-        return Status::OK();
+        const auto group = [&](int first, int end) {
+            return fmt::join(uuids.GetValue(row) + first, uuids.GetValue(row) + end, "");
+        };
+        return text.Append(fmt::format("{:02x}-{:02x}-{:02x}-{:02x}-{:02x}", group(0, 4),
+                                       group(4, 6), group(6, 8), group(8, 10), group(10, 16)));
     });
 }
 

@@ -1,4 +1,5 @@
 #include "core/base/Columns.h"
+#include "core/base/Gather.h"
 #include "core/base/Parallel.h"
 #include "core/base/Sorting.h"
 #include "core/query/execute/Executor.h"
@@ -68,9 +69,7 @@ Result<ArrayPtr> aggregateOver(const AggregateCall& call, const Batch& arguments
     ARROW_RETURN_NOT_OK(accumulator->add(
         arguments->columns(), std::vector<uint32_t>(partitions.begin(), partitions.end())));
     ARROW_ASSIGN_OR_RAISE(const ArrayPtr totals, accumulator->finish());
-    ARROW_ASSIGN_OR_RAISE(const Batch spread, takeRows(makeBatch({totals}, totals->length()),
-                                                       toArray(std::move(partitions))));
-    return spread->column(0);
+    return takeValues(totals, toArray(std::move(partitions)));
 }
 
 Result<ArrayPtr> windowValues(const WindowStep& window, const RowOrder& partitions,

@@ -1,24 +1,16 @@
+#include "core/base/Columns.h"
 #include "core/base/Text.h"
-#include "core/query/expression/SortKeys.h"
 #include "core/query/functions/Definitions.h"
 #include "core/query/functions/Lists.h"
-#include "core/query/functions/Regex.h"
+#include "core/query/functions/Splitting.h"
 
 #include <arrow/array/array_nested.h>
 #include <arrow/array/concatenate.h>
 
 #include <algorithm>
-#include <numeric>
-#include <unordered_map>
 
 namespace bucketscope::functions {
 namespace {
-
-/// Bytes that compare as the values do.
-Result<ArrayPtr> bytesFor(const ArrayPtr& values)
-{
-    return arrow::is_base_binary_like(values->type_id()) ? values : sortKeys(values);
-}
 
 /// Every `step`th argument from `first`, with each row's values side by side.
 Result<ArrayPtr> interleaved(const Rows& rows, const Type& type, size_t first, size_t step)
@@ -38,35 +30,6 @@ Result<ArrayPtr> interleaved(const Rows& rows, const Type& type, size_t first, s
     }
     ARROW_ASSIGN_OR_RAISE(const ArrayPtr all, arrow::Concatenate(columns));
     return takeItems(all, std::move(order));
-}
-
-/// Maps from entries that may repeat a key, which keeps its first place and its last value. An
-/// entry whose key is NULL is dropped.
-Result<Datum> assembleMaps(const Type& type, const Datum& lengths, const ArrayPtr& keys,
-                           const ArrayPtr& values)
-{
-    ARROW_ASSIGN_OR_RAISE(const ArrayPtr bytes, bytesFor(keys));
-    std::vector<int32_t> keptKeys;
-    std::vector<int32_t> keptValues;
-    int32_t entry = 0;
-    const auto keepDistinct = [&](int32_t length) {
-        std::unordered_map<Text, size_t> places;
-        for (const int32_t end = entry + length; entry < end; ++entry) {
-            if (keys->IsNull(entry))
-                continue;
-            const Text key = Reader<Text>(*bytes->data())[entry];
-            const auto [place, isNew] = places.emplace(key, keptKeys.size());
-            if (isNew)
-                keptKeys.push_back(entry);
-            (isNew ? keptValues.emplace_back() : keptValues[place->second]) = entry;
-        }
-        return static_cast<int32_t>(places.size());
-    };
-    ARROW_ASSIGN_OR_RAISE(const Datum kept, mapValues({lengths}, lengths.length(), keepDistinct));
-    std::vector<ArrayPtr> parts(2);
-    ARROW_ASSIGN_OR_RAISE(parts[0], takeItems(keys, std::move(keptKeys)));
-    ARROW_ASSIGN_OR_RAISE(parts[1], takeItems(values, std::move(keptValues)));
-    return assembleLists(type, kept, parts);
 }
 
 /// array() and map(), whose arguments take turns in giving the type's children.
@@ -233,8 +196,7 @@ Result<Datum> sortItems(const ArrayPtr& lists)
         return bytes->IsValid(item) ? std::optional(Reader<Text>(*bytes->data())[item])
                                     : std::nullopt;
     };
-    std::vector<int32_t> order(items->length());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<int32_t> order = rowNumbers(items->length());
     for (int64_t row = 0; row < lists->length(); ++row) {
         const auto [begin, end] = Reader<Items>(*lists->data())[row];
         std::ranges::sort(order.begin() + begin, order.begin() + end, {}, keyOf);
@@ -248,61 +210,6 @@ Result<ExpressionPtr> bindSort(Call& call)
     if (!call.type(0).is(TypeKind::Array))
         return call.refuse("an array");
     return call.finish(call.type(0), onArray(sortItems));
-}
-
-Result<Datum> split(const Datums& values, const CallContext& context)
-{
-    Regex regex;
-    std::vector<Text> all;
-    const auto cut = [&](Text text, Text pattern) -> Result<int32_t> {
-        ARROW_ASSIGN_OR_RAISE(const std::vector<Text> parts, regex.split(pattern, text));
-        all.insert(all.end(), parts.begin(), parts.end());
-        return static_cast<int32_t>(parts.size());
-    };
-    // The parts point into the text, so a scalar must become an array that outlives the loop.
-    ARROW_ASSIGN_OR_RAISE(const ArrayPtr texts, toArray(values[0], 1));
-    ARROW_ASSIGN_OR_RAISE(const Datum lengths, mapValues({texts, values[1]}, context.rows, cut));
-    ARROW_ASSIGN_OR_RAISE(const ArrayPtr items, arrayOf(all));
-    return assembleLists(Type::array(stringType), lengths, {items});
-}
-
-Result<Datum> textToMap(const Datums& values, const CallContext& context)
-{
-    ARROW_ASSIGN_OR_RAISE(const Rows rows, Rows::of(values, context.rows));
-    std::array<Regex, 2> regexes;
-    std::vector<Text> keyTexts;
-    std::vector<std::optional<Text>> valueTexts;
-    const auto cut = [&](Text text, Text betweenEntries, Text afterKey) -> Result<int32_t> {
-        ARROW_ASSIGN_OR_RAISE(auto entries, regexes[0].split(betweenEntries, text));
-        while (!text.empty() && !entries.empty() && entries.back().empty())
-            entries.pop_back();
-        for (const Text entry : entries) {
-            ARROW_ASSIGN_OR_RAISE(const auto parts, regexes[1].split(afterKey, entry, 2));
-            keyTexts.push_back(parts[0]);
-            valueTexts.push_back(parts.size() > 1 ? std::optional(parts[1]) : std::nullopt);
-        }
-        return static_cast<int32_t>(entries.size());
-    };
-    ARROW_ASSIGN_OR_RAISE(Datum lengths,
-                          mapValues({rows.columns.begin(), rows.columns.end()}, rows.count, cut));
-    ARROW_ASSIGN_OR_RAISE(lengths, callArrow("coalesce", {lengths, Datum(0)}));
-    ARROW_ASSIGN_OR_RAISE(const ArrayPtr keys, arrayOf(keyTexts));
-    ARROW_ASSIGN_OR_RAISE(const ArrayPtr items, arrayOf(valueTexts));
-    return assembleMaps(Type::map(stringType, stringType), lengths, keys, items);
-}
-
-Result<ExpressionPtr> bindSplit(Call& call)
-{
-    ARROW_RETURN_NOT_OK(call.convertAll(stringType));
-    return call.finish(Type::array(stringType), split);
-}
-
-Result<ExpressionPtr> bindTextToMap(Call& call)
-{
-    ARROW_RETURN_NOT_OK(call.setDefault(1, stringType, ","));
-    ARROW_RETURN_NOT_OK(call.setDefault(2, stringType, ":"));
-    ARROW_RETURN_NOT_OK(call.convertAll(stringType));
-    return call.finish(Type::map(stringType, stringType), textToMap);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/query/functions/Definitions.h"
 #include "core/query/functions/Distinct.h"
+#include "core/sql/Keywords.h"
 
 #include <algorithm>
 #include <map>
@@ -37,6 +38,12 @@ const Definitions tableFunctions = {
     {"explode", "collection", "A row for each item of an array, or each entry of a map."},
     {"posexplode", "array", "A row for each item of an array, with its position from 0."},
 };
+
+constexpr std::string_view onlyInHive =
+    "aes_decrypt aes_encrypt context_ngrams current_user first_value grouping histogram_numeric "
+    "in_file inline java_method json_tuple last_value logged_in_user mask mask_first_n mask_hash "
+    "mask_last_n mask_show_first_n mask_show_last_n ngrams parse_url_tuple reflect sentences stack "
+    "version xpath xpath_int xpath_string";
 
 const Definitions sessionFunctions = {
     {"current_database", "", "The name of the database in use."},
@@ -121,14 +128,7 @@ Result<const Function*> lookUp(const Call& call)
             if (function.info.kind != FunctionKind::Operator)
                 names.push_back(name);
         }
-        constexpr std::string_view onlyInHive =
-            " aes_decrypt aes_encrypt context_ngrams current_user first_value grouping "
-            "histogram_numeric in_file inline "
-            "java_method json_tuple last_value logged_in_user mask mask_first_n mask_hash "
-            "mask_last_n mask_show_first_n "
-            "mask_show_last_n ngrams parse_url_tuple reflect sentences stack version xpath "
-            "xpath_int xpath_string ";
-        if (onlyInHive.find(fmt::format(" {} ", call.name)) != std::string_view::npos)
+        if (sql::isAmong(call.name, onlyInHive))
             return fail("Hive's function {} is not supported", call.name);
         return fail("There is no function {}.{}", call.name, didYouMean(call.name, names));
     }

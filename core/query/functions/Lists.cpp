@@ -1,10 +1,14 @@
 #include "core/query/functions/Lists.h"
 
-#include <arrow/array/array_primitive.h>
-#include <arrow/buffer.h>
+#include "core/base/Columns.h"
+#include "core/query/expression/SortKeys.h"
 
-#include <algorithm>
+#include <arrow/array/util.h>
+#include <arrow/buffer.h>
+#include <arrow/compute/api_vector.h>
+
 #include <numeric>
+#include <unordered_map>
 
 namespace bucketscope::functions {
 
@@ -16,17 +20,15 @@ ArrayPtr itemsOf(const arrow::Array& lists, int part)
     return arrow::MakeArray(items->child_data[part]->Slice(items->offset, items->length));
 }
 
+Result<ArrayPtr> bytesFor(const ArrayPtr& values)
+{
+    return arrow::is_base_binary_like(values->type_id()) ? values : sortKeys(values);
+}
+
 Result<ArrayPtr> takeItems(const ArrayPtr& items, std::vector<int32_t> indices)
 {
-    const int64_t count = std::ssize(indices);
-    const bool hasNulls = std::ranges::find(indices, -1) != indices.end();
-    Datum places = arrow::Int32Array(count, arrow::Buffer::FromVector(std::move(indices)));
-    if (hasNulls) {
-        const auto valid = [](int32_t i) { return i < 0 ? std::nullopt : std::optional(i); };
-        ARROW_ASSIGN_OR_RAISE(places, mapValues({places}, count, valid));
-    }
-    ARROW_ASSIGN_OR_RAISE(const Datum taken, callArrow("take", {items, places}));
-    return taken.make_array();
+    ARROW_ASSIGN_OR_RAISE(const ArrayPtr places, toIndices(std::move(indices)));
+    return arrow::compute::Take(*items, *places);
 }
 
 Result<Datum> assembleLists(const Type& type, const Datum& lengths,
@@ -45,6 +47,33 @@ Result<Datum> assembleLists(const Type& type, const Datum& lengths,
         arrowType, counts.length,
         {counts.buffers[0], arrow::Buffer::FromVector(std::move(offsets))}, {items},
         counts.GetNullCount());
+}
+
+Result<Datum> assembleMaps(const Type& type, const Datum& lengths, const ArrayPtr& keys,
+                           const ArrayPtr& values)
+{
+    ARROW_ASSIGN_OR_RAISE(const ArrayPtr bytes, bytesFor(keys));
+    std::vector<int32_t> keptKeys;
+    std::vector<int32_t> keptValues;
+    int32_t entry = 0;
+    const auto keepDistinct = [&](int32_t length) {
+        std::unordered_map<std::string_view, size_t> places;
+        for (const int32_t end = entry + length; entry < end; ++entry) {
+            if (keys->IsNull(entry))
+                continue;
+            const std::string_view key = Reader<std::string_view>(*bytes->data())[entry];
+            const auto [place, isNew] = places.emplace(key, keptKeys.size());
+            if (isNew)
+                keptKeys.push_back(entry);
+            (isNew ? keptValues.emplace_back() : keptValues[place->second]) = entry;
+        }
+        return static_cast<int32_t>(places.size());
+    };
+    ARROW_ASSIGN_OR_RAISE(const Datum kept, mapValues({lengths}, lengths.length(), keepDistinct));
+    std::vector<ArrayPtr> parts(2);
+    ARROW_ASSIGN_OR_RAISE(parts[0], takeItems(keys, std::move(keptKeys)));
+    ARROW_ASSIGN_OR_RAISE(parts[1], takeItems(values, std::move(keptValues)));
+    return assembleLists(type, kept, parts);
 }
 
 Datum withItems(const arrow::Array& lists, const ArrayPtr& items)

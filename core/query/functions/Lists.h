@@ -9,12 +9,20 @@ namespace bucketscope::functions {
 /// Reader<Items> says which belong to a row.
 ArrayPtr itemsOf(const arrow::Array& lists, int part = 0);
 
+/// Bytes that compare as the values do.
+Result<ArrayPtr> bytesFor(const ArrayPtr& values);
+
 /// The items at `indices`, where -1 gives NULL.
 Result<ArrayPtr> takeItems(const ArrayPtr& items, std::vector<int32_t> indices);
 
 /// Arrays or maps, from each row's number of items, or NULL, and from the parts of those items.
 Result<Datum> assembleLists(const Type& type, const Datum& lengths,
                             const std::vector<ArrayPtr>& parts);
+
+/// Maps from entries that may repeat a key, which keeps its first place and its last value. An
+/// entry whose key is NULL is dropped.
+Result<Datum> assembleMaps(const Type& type, const Datum& lengths, const ArrayPtr& keys,
+                           const ArrayPtr& values);
 
 /// Arrays of the same lengths as `lists`, with other items.
 Datum withItems(const arrow::Array& lists, const ArrayPtr& items);

@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/formats/ValueText.h"
+#include "core/query/expression/Decimals.h"
 #include "core/query/functions/FunctionTable.h"
 #include "core/sql/Printer.h"
 
@@ -14,20 +15,10 @@
 namespace bucketscope {
 namespace {
 
-int wholeDigits(const Type& type)
+int wholeDigits(const Type& exact)
 {
-    switch (type.kind) {
-    case TypeKind::TinyInt:
-        return 3;
-    case TypeKind::SmallInt:
-        return 5;
-    case TypeKind::Int:
-        return 10;
-    case TypeKind::BigInt:
-        return 19;
-    default:
-        return type.precision - type.scale;
-    }
+    const Type decimal = decimals::holding(exact);
+    return decimal.precision - decimal.scale;
 }
 
 bool isWidening(const Type& from, const Type& to)
