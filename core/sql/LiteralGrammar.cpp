@@ -57,6 +57,9 @@ Expr number(Cursor& in)
     auto value = typedNumber(text.substr(0, end), text.substr(end));
     if (!value)
         Cursor::reject(span, fmt::format("{} does not fit the type that its suffix names", text));
+    // VALUES puts 007 in a text column as it was typed.
+    if (text[0] == '0' && text.find_first_not_of("0123456789") > 1 && end > 1)
+        value->text = text.substr(0, end);
     return std::move(*value);
 }
 

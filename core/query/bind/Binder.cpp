@@ -28,8 +28,12 @@ Status widen(std::vector<Type>& types, const Expressions& values)
 /// Hive passes VALUES through text, so a number bound for a text column stays as it was typed.
 sql::Expr cellFor(const sql::Expr& cell, const Type& column)
 {
-    const bool isNumber = cell.kind == sql::Expr::Kind::Literal && cell.type.isNumber();
-    return isNumber && column.isText() ? sql::Expr::string(cell.text) : cell;
+    const bool isNegated =
+        cell.kind == sql::Expr::Kind::Call && cell.text == "negative" && cell.arguments.size() == 1;
+    const sql::Expr& size = isNegated ? cell.arguments[0] : cell;
+    const bool isNumber = size.kind == sql::Expr::Kind::Literal && size.type.isNumber();
+    return isNumber && column.isText() ? sql::Expr::string((isNegated ? "-" : "") + size.text)
+                                       : cell;
 }
 
 } // namespace

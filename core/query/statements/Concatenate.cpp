@@ -67,9 +67,7 @@ Status StatementRunner::execute(const sql::Concatenate& concatenate)
         const SnapshotPtr table,
         open(concatenate.table).Map([](const OpenTable& opened) { return opened.snapshot; }));
     ARROW_RETURN_NOT_OK(change->checkWritable());
-    ARROW_ASSIGN_OR_RAISE(const auto chosen, matchingPartitions(*table, concatenate.partition));
-    if (chosen.empty() && !concatenate.partition.empty())
-        return sql::failAt(concatenate.partition[0].span, "{} has no such partition", name.text());
+    ARROW_ASSIGN_OR_RAISE(const auto chosen, existingPartitions(*table, concatenate.partition));
     const std::set<int> untidy = untidyPartitions(*table, chosen);
     if (untidy.empty()) {
         m_result.summary = "There is nothing to merge or repair.";

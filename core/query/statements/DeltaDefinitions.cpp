@@ -35,30 +35,19 @@ Result<DeltaOperation> perform(const sql::AddColumns& add, DeltaChange& change)
 Result<DeltaOperation> perform(const sql::Truncate& truncate, DeltaChange& change)
 {
     ARROW_ASSIGN_OR_RAISE(const auto partitions,
-                          matchingPartitions(change.table(), truncate.partition));
+                          existingPartitions(change.table(), truncate.partition));
     std::set<std::string> paths;
     for (const Partition& partition : partitions)
         paths.insert(partition.path);
     if (truncate.partition.empty())
         paths = {""};
-    if (paths.empty())
-        return fail("{} has no such partition", change.table().name.text());
     change.empty(std::move(paths));
     return DeltaOperation{"TRUNCATE"};
 }
 
 Result<DeltaOperation> perform(const sql::DropPartitions& drop, DeltaChange& change)
 {
-    std::set<std::string> paths;
-    for (const sql::PartitionSpec& spec : drop.partitions) {
-        for (const sql::PartitionItem& item : spec) {
-            if (!item.value)
-                return sql::failAt(item.span, "DROP PARTITION needs a value for {}", item.column);
-        }
-        ARROW_ASSIGN_OR_RAISE(const auto partitions, matchingPartitions(change.table(), spec));
-        for (const Partition& partition : partitions)
-            paths.insert(partition.path);
-    }
+    ARROW_ASSIGN_OR_RAISE(auto paths, partitionsToDrop(change.table(), drop));
     if (drop.purge)
         return fail("A Delta table's old files stay until VACUUM, so leave out PURGE");
     change.empty(std::move(paths));

@@ -31,7 +31,8 @@ Result<ExpressionPtr> valueOf(const sql::PartitionItem& item, const Type& type)
     if (written.kind == sql::Expr::Kind::Literal) {
         if (written.text.empty() || written.text == defaultPartitionName)
             written.type = {};
-        else if (written.type.isNumber() && type.isText()) // month=01 keeps its zero.
+        // As in Hive, month=01 is '1'. A fraction keeps its digits.
+        else if (written.type.isNumber() && !written.type.isInteger() && type.isText())
             written.type = {TypeKind::String};
     }
     ARROW_ASSIGN_OR_RAISE(const ExpressionPtr constant, bindConstant(written));
@@ -119,6 +120,31 @@ Result<std::vector<Partition>> matchingPartitions(const TableSnapshot& table,
             partitions.push_back(table.partitions[i]);
     }
     return partitions;
+}
+
+Result<std::vector<Partition>> existingPartitions(const TableSnapshot& table,
+                                                  const sql::PartitionSpec& spec)
+{
+    ARROW_ASSIGN_OR_RAISE(std::vector<Partition> partitions, matchingPartitions(table, spec));
+    if (partitions.empty() && !spec.empty())
+        return sql::failAt(spec[0].span, "{} has no such partition", table.name.text());
+    return partitions;
+}
+
+Result<std::set<std::string>> partitionsToDrop(const TableSnapshot& table,
+                                               const sql::DropPartitions& drop)
+{
+    std::set<std::string> paths;
+    for (const sql::PartitionSpec& spec : drop.partitions) {
+        for (const sql::PartitionItem& item : spec) {
+            if (!item.value)
+                return sql::failAt(item.span, "DROP PARTITION needs a value for {}", item.column);
+        }
+        ARROW_ASSIGN_OR_RAISE(const auto partitions, matchingPartitions(table, spec));
+        for (const Partition& partition : partitions)
+            paths.insert(partition.path);
+    }
+    return paths;
 }
 
 } // namespace bucketscope

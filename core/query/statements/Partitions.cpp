@@ -43,22 +43,10 @@ Status StatementRunner::execute(const sql::DropPartitions& drop)
     return alter(drop.table, [&](Transaction& change) -> Result<std::string> {
         if (drop.purge)
             change.skipTrash();
-        int64_t dropped = 0;
-        for (const sql::PartitionSpec& spec : drop.partitions) {
-            for (const sql::PartitionItem& item : spec) {
-                if (!item.value)
-                    return sql::failAt(item.span, "DROP PARTITION needs a value for {}",
-                                       item.column);
-            }
-            ARROW_ASSIGN_OR_RAISE(const auto partitions, matchingPartitions(change.table(), spec));
-            for (const Partition& partition : partitions) {
-                if (change.hasPartition(partition.path)) {
-                    change.dropPartition(partition.path);
-                    ++dropped;
-                }
-            }
-        }
-        return fmt::format("Dropped {}.{}", counted(dropped, "partition"),
+        ARROW_ASSIGN_OR_RAISE(const auto paths, partitionsToDrop(change.table(), drop));
+        for (const std::string& path : paths)
+            change.dropPartition(path);
+        return fmt::format("Dropped {}.{}", counted(std::ssize(paths), "partition"),
                            change.table().definition->external ? " An external table's files stay."
                                                                : "");
     });
@@ -123,9 +111,7 @@ Status StatementRunner::execute(const sql::Truncate& truncate)
         if (table.definition->external)
             return fail("{} is an external table, so TRUNCATE may not delete its files",
                         table.name.text());
-        ARROW_ASSIGN_OR_RAISE(const auto partitions, matchingPartitions(table, truncate.partition));
-        if (partitions.empty() && !truncate.partition.empty())
-            return fail("{} has no such partition", table.name.text());
+        ARROW_ASSIGN_OR_RAISE(const auto partitions, existingPartitions(table, truncate.partition));
         for (const Partition& partition : partitions)
             ARROW_RETURN_NOT_OK(change.openPartition(partition.path, true));
         return fmt::format(
