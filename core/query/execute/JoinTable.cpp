@@ -44,8 +44,9 @@ Result<Batch> takeColumns(const Batch& batch, const std::vector<JoinRules::Pick>
 /// Joins one streamed batch, a bounded number of pairs at a time.
 class JoinTable::Probe {
 public:
-    Probe(JoinTable& table, Batch batch)
-        : m_table(table), m_rules(*table.m_rules), m_batch(std::move(batch)),
+    /// `position` is that of the stream's next pair.
+    Probe(JoinTable& table, Batch batch, RowPosition& position)
+        : m_table(table), m_rules(*table.m_rules), m_position(position), m_batch(std::move(batch)),
           m_keys(table.m_keys.find(m_rules.keysOf(m_batch))), m_matched(m_keys.size())
     {
         for (int key = 0; key < std::ssize(m_rules.nullsMatch); ++key) {
@@ -132,7 +133,8 @@ private:
         ARROW_ASSIGN_OR_RAISE(const Batch tested,
                               m_table.gather(m_rules.tested, m_batch, pairs.streamed, pairs.held));
         ARROW_ASSIGN_OR_RAISE(const ArrayPtr passes,
-                              evaluate(*m_rules.condition, tested, *m_rules.job.tally));
+                              evaluate(*m_rules.condition, tested, *m_rules.job.tally, m_position));
+        m_position.firstRow += passes->length();
         Pairs kept;
         for (int64_t i = 0; i < passes->length(); ++i) {
             if (static_cast<const arrow::BooleanArray&>(*passes)[i] == true) {
@@ -161,6 +163,7 @@ private:
 
     JoinTable& m_table;
     const JoinRules& m_rules;
+    RowPosition& m_position;
     Batch m_batch;
     std::vector<uint32_t> m_keys;
     std::vector<uint8_t> m_matched;
@@ -211,9 +214,14 @@ Result<JoinTable::Ptr> JoinTable::build(std::shared_ptr<const JoinRules> rules,
 
 BatchStream JoinTable::join(BatchStream streamed)
 {
-    return expanded(std::move(streamed), [table = shared_from_this()](const Batch& batch) {
-        return BatchStream([probe = Probe(*table, batch)]() mutable { return probe.next(); });
-    });
+    const auto position =
+        std::make_shared<RowPosition>(RowPosition{m_rules->streams->fetch_add(1)});
+    return expanded(std::move(streamed),
+                    [table = shared_from_this(), position](const Batch& batch) {
+                        return BatchStream([probe = Probe(*table, batch, *position)]() mutable {
+                            return probe.next();
+                        });
+                    });
 }
 
 BatchStream JoinTable::unmatched()

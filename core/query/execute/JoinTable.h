@@ -27,6 +27,8 @@ struct JoinRules {
     bool isSemi = false;
     StoragePtr storage;
     Job job;
+    /// Numbers the streams of pairs, so that rand() in the condition starts afresh in each.
+    std::shared_ptr<std::atomic<uint64_t>> streams = std::make_shared<std::atomic<uint64_t>>();
 
     Batch keysOf(const Batch& batch) const;
 };

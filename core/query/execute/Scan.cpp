@@ -199,7 +199,7 @@ Pieces bucketPieces(const SourcePtr& source, const Expressions& columns, const S
     const TableSnapshot& table = *scan.plan.table;
     std::vector<Pieces> groups(scan.bucketGroups);
     for (Part& part : plannedParts(scan.plan)) {
-        Pieces& group = groups[*table.files[part.file].bucket % scan.bucketGroups];
+        Pieces& group = groups[table.files[part.file].bucket.value_or(0) % scan.bucketGroups];
         group.push_back(streamPart(source, std::move(part)));
     }
     SortKeys order;

@@ -58,13 +58,10 @@ uint64_t seedOfPiece(uint64_t seed, uint64_t piece)
 
 Result<ExpressionPtr> bindRand(Call& call)
 {
-    // The seed stays an argument, so that two calls of rand() are different expressions.
-    if (call.size() == 0) {
-        std::random_device device;
-        const int64_t fresh = std::uniform_int_distribution<int64_t>()(device);
-        call.arguments.push_back(makeConstant(arrow::MakeScalar(fresh), bigintType));
-    }
-    ARROW_ASSIGN_OR_RAISE(const int64_t seed, call.constantInteger(0, "seed"));
+    std::random_device device;
+    ARROW_ASSIGN_OR_RAISE(const int64_t seed, call.size() == 0
+                                                  ? std::uniform_int_distribution<int64_t>()(device)
+                                                  : call.constantInteger(0, "seed"));
     const auto kernel = [seed](const Datums&, const CallContext& context) {
         JavaRandom random(seedOfPiece(seed, context.position.piece));
         random.skip(context.position.firstRow);

@@ -1,6 +1,7 @@
 #include "core/base/Text.h"
 #include "core/query/plan/Planner.h"
 #include "core/query/plan/Rewriting.h"
+#include "core/query/plan/StepValues.h"
 #include "core/table/StatedColumns.h"
 
 #include <algorithm>
@@ -287,14 +288,17 @@ Layout chooseGrouping(const Node& node, AggregateStep& groups, Layout input, boo
     return renamed(std::move(input), groups.keys, node.columns);
 }
 
-Layout choose(Node& node, bool allowed)
+Layout choose(Node& node, bool allowed, bool feedsSeededRand)
 {
-    if (auto* scan = node.as<ScanStep>())
-        return layoutOfScan(*scan);
+    if (auto* scan = node.as<ScanStep>()) {
+        return feedsSeededRand
+                   ? without(scan->plan.table->name.text(), "is read in file order, for rand(seed)")
+                   : layoutOfScan(*scan);
+    }
     std::vector<Layout> inputs;
     inputs.reserve(node.inputs.size());
     for (Node& input : node.inputs)
-        inputs.push_back(choose(input, allowed));
+        inputs.push_back(choose(input, allowed, feedsSeededRand || drawsSeededRand(node)));
     if (inputs.empty() || node.as<UnionStep>())
         return without(inputs.empty() ? "a list of values" : "a UNION", "has no buckets");
     if (auto* join = node.as<JoinStep>())
@@ -312,7 +316,7 @@ Layout choose(Node& node, bool allowed)
 
 void useBuckets(Node& root, bool allowed)
 {
-    choose(root, allowed);
+    choose(root, allowed, false);
 }
 
 } // namespace bucketscope

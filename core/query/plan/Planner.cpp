@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/query/plan/Rewriting.h"
+#include "core/query/plan/StepValues.h"
 
 #include <algorithm>
 
@@ -18,18 +19,21 @@ bool isBareSelect(const Node& node)
     return isRowWise && isBareSelect(node.inputs[0]);
 }
 
-Status planScans(Node& node, const QueryContext& context, bool isBare)
+Status planScans(Node& node, const QueryContext& context, bool isBare, bool feedsSeededRand)
 {
+    feedsSeededRand = feedsSeededRand || drawsSeededRand(node);
     if (node.as<ScanStep>())
-        return planScan(node, context, isBare);
+        return planScan(node, context, isBare, feedsSeededRand);
     for (Node& input : node.inputs)
-        ARROW_RETURN_NOT_OK(planScans(input, context, isBare));
+        ARROW_RETURN_NOT_OK(planScans(input, context, isBare, feedsSeededRand));
     return Status::OK();
 }
 
 /// A scan that needs no column from the files needs only their row counts.
 void useKnownCounts(Node& node)
 {
+    if (drawsSeededRand(node))
+        return;
     std::ranges::for_each(node.inputs, useKnownCounts);
     auto* scan = node.as<ScanStep>();
     if (!scan)
@@ -59,7 +63,7 @@ void useKnownCounts(Node& node)
 Result<QueryPlan> planQuery(Node& root, const QueryContext& context, bool feedsWrite)
 {
     pushConditionsDown(root);
-    ARROW_RETURN_NOT_OK(planScans(root, context, !feedsWrite && isBareSelect(root)));
+    ARROW_RETURN_NOT_OK(planScans(root, context, !feedsWrite && isBareSelect(root), false));
     dropUnusedColumns(root);
     if (context.settings.shortcuts)
         useKnownCounts(root);

@@ -14,7 +14,8 @@ Result<QueryPlan> planQuery(Node& root, const QueryContext& context, bool feedsW
 /// Moves each condition as near to its table as it can go, and finds the keys of joins.
 void pushConditionsDown(Node& node);
 /// Chooses the files and blocks of a scan, and puts a filter on it for what that leaves open.
-Status planScan(Node& node, const QueryContext& context, bool isBareSelect);
+/// `feedsSeededRand` if it or a step above it drawsSeededRand().
+Status planScan(Node& node, const QueryContext& context, bool isBareSelect, bool feedsSeededRand);
 /// Leaves each step with only the columns that those above it use.
 void dropUnusedColumns(Node& root);
 /// Chooses how each join and GROUP BY runs.

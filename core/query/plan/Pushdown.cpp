@@ -1,5 +1,6 @@
 #include "core/query/plan/Planner.h"
 #include "core/query/plan/Rewriting.h"
+#include "core/query/plan/StepValues.h"
 
 #include <arrow/scalar.h>
 
@@ -38,7 +39,7 @@ Expressions extractThrough(Expressions& conditions, const Expressions& outputs,
 {
     Expressions passedThrough;
     for (size_t i = 0; i < values.size(); ++i) {
-        // With fewer rows, rand(seed) would give the others different numbers.
+        // Such a value may depend on which other rows there are, as assert_true does.
         if (!values[i]->deterministic)
             return {};
         if (values[i]->isConstant() || withoutWidening(values[i])->isColumn())
@@ -130,7 +131,7 @@ Expressions extractPassable(const Node& node, Expressions& conditions)
 /// Notes a condition such as `row_number() OVER (...) <= 10`.
 void findFirstRows(WindowStep& window, const Expressions& conditions)
 {
-    if (window.function != "row_number" && window.function != "rank")
+    if ((window.function != "row_number" && window.function != "rank") || hasSeededRand(conditions))
         return;
     for (const ExpressionPtr& condition : conditions) {
         const bool isBound =
@@ -146,18 +147,22 @@ void findFirstRows(WindowStep& window, const Expressions& conditions)
 
 void push(Node& node, Expressions conditions)
 {
-    if (auto* filter = node.as<FilterStep>()) {
-        conditions.insert(conditions.begin(), filter->conditions.begin(), filter->conditions.end());
-        Node input = std::move(node.inputs[0]);
-        node = std::move(input);
-        return push(node, std::move(conditions));
-    }
     if (auto* scan = node.as<ScanStep>()) {
         scan->conditions = std::move(conditions);
         return;
     }
     if (auto* window = node.as<WindowStep>())
         findFirstRows(*window, conditions);
+    if (!conditions.empty() && drawsSeededRand(node)) {
+        push(node, {});
+        return node.addFilter(std::move(conditions));
+    }
+    if (auto* filter = node.as<FilterStep>()) {
+        conditions.insert(conditions.begin(), filter->conditions.begin(), filter->conditions.end());
+        Node input = std::move(node.inputs[0]);
+        node = std::move(input);
+        return push(node, std::move(conditions));
+    }
     if (auto* join = node.as<JoinStep>()) {
         pushIntoJoin(node, *join, conditions);
     } else if (node.as<UnionStep>()) {

@@ -52,7 +52,7 @@ std::string filesAre(int64_t count)
     return counted(count, "file") + (count == 1 ? " is" : " are");
 }
 
-Status planScan(Node& node, const QueryContext& context, bool isBareSelect)
+Status planScan(Node& node, const QueryContext& context, bool isBareSelect, bool feedsSeededRand)
 {
     ScanStep& scan = *node.as<ScanStep>();
     const Settings& settings = context.settings;
@@ -64,12 +64,10 @@ Status planScan(Node& node, const QueryContext& context, bool isBareSelect)
     if (!scan.plan.advice.empty())
         scan.plan.reasons.push_back(scan.plan.advice);
 
-    // Hive takes a block sample from the partitions that WHERE selects, so for such a sample that
-    // pruning is no mere shortcut, and no other may come before it.
+    // A block sample and rand(seed) both draw from the partitions that WHERE selects, as in Hive.
+    // For them that pruning is no mere shortcut, and no other may come before it.
     const bool isBlockSample = scan.sample && !scan.inSample;
-    // The same goes for ON rand(seed), whose numbers follow the rows that are read.
-    const bool isRandomSample = scan.inSample && !scan.inSample->deterministic;
-    if (settings.shortcuts || isBlockSample || isRandomSample) {
+    if (settings.shortcuts || isBlockSample || feedsSeededRand) {
         ARROW_ASSIGN_OR_RAISE(scan.conditions, skipByPath(scan, false));
     }
     if (isBlockSample) {
@@ -79,7 +77,15 @@ Status planScan(Node& node, const QueryContext& context, bool isBareSelect)
         ARROW_RETURN_NOT_OK(takeBlockSample(scan, context, cutsAtRow));
     }
     bool filesAreTheSample = false;
-    if (settings.shortcuts && !scan.plan.rowsPerSplit && !isRandomSample) {
+    if (feedsSeededRand) {
+        scan.plan.reasons.emplace_back(
+            "rand(seed) numbers the rows as they are read, so WHERE skips only whole partitions.");
+        if (scan.samplesBucketKey) {
+            // In one piece, the sample's rows have the same places whichever files are skipped.
+            scan.bucketGroups = 1;
+            filesAreTheSample = settings.shortcuts && skipByBucketSample(scan);
+        }
+    } else if (settings.shortcuts && !scan.plan.rowsPerSplit) {
         ARROW_ASSIGN_OR_RAISE(scan.conditions, skipByPath(scan, true));
         filesAreTheSample = scan.inSample && skipByBucketSample(scan);
         ARROW_RETURN_NOT_OK(skipByBucketKey(scan));
@@ -87,8 +93,14 @@ Status planScan(Node& node, const QueryContext& context, bool isBareSelect)
             ARROW_RETURN_NOT_OK(skipByStatistics(scan, context));
     }
     Expressions open = std::exchange(scan.conditions, {});
-    if (scan.inSample && !filesAreTheSample)
-        open.insert(open.begin(), scan.inSample);
+    if (scan.inSample && !filesAreTheSample) {
+        // rand(seed) must number only the rows of the sample.
+        if (feedsSeededRand && scan.samplesBucketKey)
+            node.addFilter({scan.inSample});
+        else
+            open.insert(open.begin(), scan.inSample);
+    }
+
     node.addFilter(std::move(open));
     return Status::OK();
 }
