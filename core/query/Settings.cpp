@@ -8,6 +8,10 @@
 namespace bucketscope {
 namespace {
 
+// Hadoop's two names for one setting.
+constexpr const char* splitKey = "mapreduce.input.fileinputformat.split.maxsize";
+constexpr const char* oldSplitKey = "mapred.max.split.size";
+
 struct Setter {
     /// Takes a value in lower case. The error ends the sentence "key takes ...".
     std::function<Status(Settings&, std::string_view)> set;
@@ -58,8 +62,8 @@ const std::map<std::string, Setter>& setters()
          choice(&Settings::strictPartitions, {"nonstrict", "strict"})},
         {"hive.exec.max.dynamic.partitions", number(&Settings::maxPartitions, 1)},
         {"hive.sample.seednumber", number(&Settings::sampleSeed, 0)},
-        {"mapred.max.split.size", number(&Settings::blockBytes, 1)},
-        {"mapreduce.input.fileinputformat.split.maxsize", number(&Settings::blockBytes, 1)},
+        {oldSplitKey, number(&Settings::blockBytes, 1)},
+        {splitKey, number(&Settings::blockBytes, 1)},
         {"spark.databricks.delta.retentiondurationcheck.enabled",
          choice(&Settings::checksRetention)},
     };
@@ -74,6 +78,8 @@ Result<std::string> Settings::set(const std::string& key, const std::string& val
         if (const Status status = found->second.set(*this, lowerCase(value)); !status.ok())
             return fail("{} takes {}, not '{}'", key, status.message(), value);
         values[found->first] = value;
+        if (found->first == splitKey || found->first == oldSplitKey)
+            values[splitKey] = values[oldSplitKey] = value;
         return "";
     }
     std::vector<std::string> known;

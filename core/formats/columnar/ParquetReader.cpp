@@ -5,6 +5,8 @@
 
 #include <arrow/array/array_base.h>
 #include <arrow/array/util.h>
+#include <arrow/scalar.h>
+#include <arrow/type_traits.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/statistics.h>
@@ -20,8 +22,12 @@ Result<Footer> readFooter(const SourceFile& file)
     return parquet::ReadMetaData(input);
 }
 
+/// Null where it is no bound of the values as `type`: 9 is below 10, but '9' is above '10'.
 Result<ScalarPtr> asType(const arrow::Scalar& value, const Type& type)
 {
+    const bool isNaN = !value.Equals(value);
+    if (isNaN || (type.isText() && !arrow::is_base_binary_like(value.type->id())))
+        return nullptr;
     Tally unused;
     ARROW_ASSIGN_OR_RAISE(ArrayPtr values, arrow::MakeArrayFromScalar(value, 1));
     ARROW_ASSIGN_OR_RAISE(values, conform(values, type, unused));

@@ -124,10 +124,24 @@ Result<ExpressionPtr> bindWhen(Call& call)
     return bindBranches(call, 0);
 }
 
+Result<Datum> areAllNull(const Datums& values)
+{
+    Datum all(true);
+    for (const Datum& value : values) {
+        ARROW_ASSIGN_OR_RAISE(const Datum isNull, callArrow("is_null", {value}));
+        ARROW_ASSIGN_OR_RAISE(all, callArrow("and", {all, isNull}));
+    }
+    return all;
+}
+
 Result<ExpressionPtr> bindCoalesce(Call& call)
 {
     ARROW_ASSIGN_OR_RAISE(const Type type, call.unify());
-    return call.finish(type, arrowKernel("coalesce"));
+    return completeCall({.type = type,
+                         .name = call.name,
+                         .arguments = call.arguments,
+                         .kernel = arrowKernel("coalesce"),
+                         .guard = areAllNull});
 }
 
 Result<ExpressionPtr> bindNullIf(Call& call)

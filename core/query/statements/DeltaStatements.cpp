@@ -36,7 +36,7 @@ Result<Pieces> readColumns(const StoragePtr& storage, const SnapshotPtr& table,
 
 Status checkOnlyPartitions(const sql::Expr& condition, const TableDefinition& table)
 {
-    if (condition.kind == sql::Expr::Kind::Name &&
+    if ((condition.kind == sql::Expr::Kind::Name || condition.kind == sql::Expr::Kind::Field) &&
         (findColumn(table.columns, condition.text) || condition.text == "input__file__name")) {
         return sql::failAt(condition.span,
                            "OPTIMIZE rewrites whole partitions, and {} is no partition column",

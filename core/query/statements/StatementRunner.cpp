@@ -1,5 +1,6 @@
 #include "core/query/statements/StatementRunner.h"
 
+#include "core/base/Text.h"
 #include "core/query/bind/Binder.h"
 #include "core/query/execute/Executor.h"
 #include "core/query/plan/Planner.h"
@@ -61,8 +62,9 @@ Status StatementRunner::execute(const sql::Set& set)
     }
     TextRows rows;
     for (const auto& [key, value] : settings.current()) {
-        if (set.key.empty() || set.key == key)
-            rows.push_back({fmt::format("{}={}", key, value)});
+        if (set.key.empty() || set.key == key ||
+            (set.key.find('.') != std::string::npos && lowerCase(set.key) == key))
+            rows.push_back({fmt::format("{}={}", set.key.empty() ? key : set.key, value)});
     }
     if (rows.empty())
         rows.push_back({set.key + " is undefined"});

@@ -1,5 +1,7 @@
 #include "tests/support/TestWarehouse.h"
 
+#include <cmath>
+
 using namespace bucketscope;
 using namespace bucketscope::testing;
 
@@ -26,7 +28,9 @@ private Q_SLOTS:
             CREATE TABLE numbers AS
             SELECT n FROM (SELECT 1) one LATERAL VIEW posexplode(split(space(999), ' ')) e AS n, blank;
             CREATE TABLE t (k INT, n INT) PARTITIONED BY (p INT) CLUSTERED BY (k) INTO 8 BUCKETS;
-            INSERT INTO t SELECT n % 100, n, n DIV 250 FROM numbers)");
+            INSERT INTO t SELECT n % 100, n, n DIV 250 FROM numbers;
+            CREATE TABLE wide (k INT, n INT, s STRING) CLUSTERED BY (k) INTO 4 BUCKETS;
+            INSERT INTO wide SELECT n % 4, n, space(9000) FROM numbers)");
         make("sorted4", "INT", "CLUSTERED BY (k) SORTED BY (k) INTO 4 BUCKETS");
         make("sorted8", "SMALLINT",
              "CLUSTERED BY (k) SORTED BY (k) INTO 8 BUCKETS STORED AS PARQUET");
@@ -54,6 +58,7 @@ private Q_SLOTS:
         row("(SELECT k AS key, n FROM t) s WHERE key = 5", 4, 10);
         row("t WHERE INPUT__FILE__NAME LIKE '%p=2/000007_0'", 1, 30);
         row("t TABLESAMPLE(BUCKET 2 OUT OF 8)", 4, 130);
+        row("t TABLESAMPLE(BUCKET 2 OUT OF 8) WHERE rand(7) < 1", 4, 130);
         row("t TABLESAMPLE(BUCKET 2 OUT OF 4 ON k)", 8, 250);
         row("t TABLESAMPLE(BUCKET 10 OUT OF 16)", 4, 60);
         row("t TABLESAMPLE(BUCKET 1 OUT OF 3)", 32, 340);
@@ -176,6 +181,110 @@ private Q_SLOTS:
         QCOMPARE(m_warehouse.rows("SELECT DISTINCT now = current_timestamp FROM (SELECT "
                                   "current_timestamp AS now FROM t) s"),
                  "true");
+    }
+
+    void noShortcutChangesSeededRand_data()
+    {
+        QTest::addColumn<QString>("query");
+        for (const char* query :
+             {"SELECT n FROM t WHERE k = 5 AND rand(7) < 0.5",
+              "SELECT n FROM t WHERE p = 2 AND rand(7) < 0.1",
+              "SELECT rand(7) FROM wide WHERE k = 2 AND n < 10",
+              "SELECT n FROM wide WHERE k = 2 ORDER BY rand(7) LIMIT 5",
+              "SELECT n FROM t TABLESAMPLE(BUCKET 2 OUT OF 8) WHERE rand(7) < 0.5",
+              "SELECT n FROM wide TABLESAMPLE(BUCKET 2 OUT OF 2) ORDER BY rand(7) LIMIT 5",
+              "SELECT count(*) FROM wide WHERE rand(7) < 0.5",
+              "SELECT k, count(*) FROM sorted4 WHERE rand(7) < 0.5 GROUP BY k",
+              "SELECT sum(a.n + b.n) FROM sorted4 a JOIN sorted8 b ON a.k = b.k WHERE rand(7) < "
+              "0.5",
+              "SELECT n FROM (SELECT n, rank() OVER (PARTITION BY k ORDER BY n) AS r FROM wide) s "
+              "WHERE r <= 9 AND rand(7) < 0.5"})
+            QTest::newRow(query) << query;
+    }
+
+    void noShortcutChangesSeededRand()
+    {
+        QFETCH(const QString, query);
+        const QString plain =
+            m_warehouse.rows("SET bucketscope.shortcuts=false; " + query.toStdString());
+        m_warehouse.reopen();
+        QVERIFY(!plain.isEmpty());
+        QCOMPARE(m_warehouse.rows(query.toStdString()), plain);
+    }
+
+    void anOuterConditionOnlyNarrowsASeededSample()
+    {
+        const std::string sample = " FROM (SELECT * FROM t WHERE rand(7) < 0.5) s";
+        QCOMPARE(m_warehouse.rows("SELECT sum(n)" + sample + " WHERE p = 2"),
+                 m_warehouse.rows("SELECT sum(if(p = 2, n, 0))" + sample));
+    }
+
+    void skipsFilesUnderRandWithNoSeed()
+    {
+        QCOMPARE(m_warehouse.rows("SELECT count(n) FROM t WHERE k = 5 AND rand() < 1"), "10");
+        QCOMPARE(filesRead(), 4);
+    }
+
+    void drawsANumberForEachPairOfAJoin()
+    {
+        // Both have 10,000 pairs, in one stream of batches of other sizes.
+        const QString pairs = m_warehouse.rows(
+            "SELECT count(*) FROM t a JOIN sorted4 b ON a.k = b.k AND rand(0) < 0.3");
+        QCOMPARE(pairs, m_warehouse.rows("SELECT count(*) FROM numbers a CROSS JOIN (SELECT * FROM "
+                                         "numbers LIMIT 10) b WHERE rand(0) < 0.3"));
+    }
+
+    void takesNoBoundsOfNumbersForTheirText()
+    {
+        m_warehouse.rows(fmt::format(
+            "CREATE TABLE digits STORED AS PARQUET AS SELECT n FROM numbers WHERE n <= 10;"
+            "CREATE EXTERNAL TABLE spelled (n STRING) STORED AS PARQUET LOCATION '{}'",
+            m_warehouse.path("digits")));
+        QCOMPARE(m_warehouse.rows("SELECT n FROM spelled WHERE n = '9'"), "9");
+    }
+
+    void takesNoBoundOfNaN()
+    {
+        m_warehouse.rows("CREATE TABLE real STORED AS PARQUET AS SELECT n + 1.37D AS x FROM "
+                         "numbers WHERE n < 3");
+        // The footer as older writers leave it when the first value is NaN.
+        std::string bytes = readFile(m_warehouse.path("real/000000_0"));
+        const auto bitsOf = [](double value) {
+            return std::string(reinterpret_cast<const char*>(&value), sizeof value);
+        };
+        bytes.replace(bytes.rfind(bitsOf(1.37)), sizeof(double), bitsOf(NAN));
+        writeFile(m_warehouse.path("../old/000000_0"), bytes);
+        m_warehouse.rows(
+            fmt::format("CREATE EXTERNAL TABLE old (x DOUBLE) STORED AS PARQUET LOCATION '{}'",
+                        m_warehouse.path("../old")));
+        QCOMPARE(m_warehouse.rows("SELECT count(*) FROM old WHERE x < 3"), "2");
+    }
+
+    void refusesToOptimizeByADataColumn()
+    {
+        m_warehouse.rows("CREATE TABLE logged USING DELTA PARTITIONED BY (p) AS SELECT * FROM t");
+        QVERIFY(m_warehouse.error("OPTIMIZE logged WHERE logged.n = 1")
+                    .contains("no partition column"));
+    }
+
+    void countsNoLossInAnUnusedFallback()
+    {
+        QCOMPARE(
+            m_warehouse.rows(
+                "SELECT sum(coalesce(nullif(n, 5), CAST(concat('x', n) AS INT), 5)) FROM numbers"),
+            "499500");
+        QVERIFY(m_warehouse.last().notes.at(0).starts_with("1 value "));
+    }
+
+    void showsASettingUnderEachOfItsNames()
+    {
+        QCOMPARE(
+            m_warehouse.rows(
+                "SET mapred.max.split.size=5; SET mapreduce.input.fileinputformat.split.maxsize;"
+                "SET spark.databricks.delta.retentionDurationCheck.enabled"),
+            "mapreduce.input.fileinputformat.split.maxsize=5;spark.databricks.delta."
+            "retentionDurationCheck.enabled=true");
+        m_warehouse.reopen();
     }
 
     void drawsRandomSamples()
