@@ -152,17 +152,17 @@ void ColumnProfile::merge(const ColumnProfile& other)
 Result<FileProfile> profileHead(const CsvFile& file)
 {
     constexpr size_t glance = 100;
-    FileProfile head{std::vector<ColumnProfile>(file.layout().headings.size()), 0,
-                     file.headIsAll()};
+    FileProfile head{std::vector<ColumnProfile>(file.layout().headings.size()), file.headIsAll()};
+    bool isFirstBatch = true;
     ARROW_RETURN_NOT_OK(file.head([&](std::span<const FieldColumn> columns) {
         for (size_t i = 0; i < columns.size(); ++i) {
             const auto fields = columns[i].fields;
-            if (head.rows == 0)
+            if (isFirstBatch)
                 head.columns[i].resemblance =
                     resemblanceOf(fields.first(std::min(glance, fields.size())));
             head.columns[i].add(columns[i]);
         }
-        head.rows += std::ssize(columns[0].fields);
+        isFirstBatch = false;
         return Batch();
     }));
     return head;
@@ -172,7 +172,7 @@ Result<FileProfile> profileAll(const CsvFile& file, const FileProfile& head, con
 {
     if (head.complete)
         return head;
-    FileProfile all{head.columns, 0, true};
+    FileProfile all{head.columns, true};
     std::mutex mutex;
     const auto add = [&](std::span<const FieldColumn> columns) {
         std::vector<ColumnProfile> profiles = head.columns;
@@ -181,10 +181,9 @@ Result<FileProfile> profileAll(const CsvFile& file, const FileProfile& head, con
         const std::scoped_lock lock(mutex);
         for (size_t i = 0; i < columns.size(); ++i)
             all.columns[i].merge(profiles[i]);
-        all.rows += std::ssize(columns[0].fields);
         return Batch();
     };
-    job.progress->begin("Finding the types", file.text().size());
+    job.progress->begin("Finding types that fit every row", file.text().size());
     PassReport unused;
     Pieces pieces = file.pieces(add, unused, job);
     ARROW_RETURN_NOT_OK(parallelFor(pieces.size(), job, [&pieces](size_t i) {

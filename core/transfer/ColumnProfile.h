@@ -3,8 +3,6 @@
 #include "core/transfer/CsvFile.h"
 #include "core/transfer/Resemblance.h"
 
-#include <array>
-
 namespace bucketscope::transfer {
 
 /// The first value of some kind in a column, if there is one.
@@ -66,7 +64,6 @@ struct ColumnProfile {
 
 struct FileProfile {
     std::vector<ColumnProfile> columns;
-    int64_t rows = 0;
     bool complete = false; ///< Of all rows, and not just the head.
 };
 

@@ -85,7 +85,10 @@ void findNumberType(const NumberProfile& numbers, ColumnReading& reading)
     const bool fitsDecimal = !numbers.floating && digits <= Type::maxPrecision;
     const bool isInteger = !numbers.floating && numbers.scale == 0;
     reading.takesPlus = numbers.negative || !isInteger;
-    if (numbers.code)
+    if (numbers.code.text.ends_with(')') || numbers.code.text.ends_with('-'))
+        keepAsText(reading, numbers.code,
+                   "is read as a negative number only if you choose the column's type");
+    else if (numbers.code)
         keepAsText(reading, numbers.code, "would change as a number");
     else if (numbers.plus && !reading.takesPlus)
         keepAsText(reading, numbers.plus, "would lose its + as a number");

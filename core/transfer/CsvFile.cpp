@@ -174,16 +174,19 @@ private:
         const int64_t offset = offsetOf(start);
         ARROW_ASSIGN_OR_RAISE(const auto row,
                               m_file.text().read(offset, m_splitter.position() - start));
-        const Status failure =
-            fail("Line {} has {}, but line {} has {}. It reads {}. {} If the first lines are a "
-                 "title, say "
-                 "how many.",
-                 m_file.text().lineAt(offset), counted(std::ssize(record), "field"),
-                 m_file.text().lineAt(m_file.layout().tableOffset), m_width,
-                 excerpt(trimmed(std::string_view(*row))),
-                 isLong ? "Put quotes around a value that holds the separator."
-                        : "Add the missing separators, or delete the line.");
-        return asking(ImportChoice::SkipLines, failure);
+        const int64_t line = m_file.text().lineAt(offset);
+        const int64_t firstLine = m_file.text().lineAt(m_file.layout().tableOffset);
+        const std::string fault =
+            fmt::format("Line {} has {}, but line {} has {}. It reads {}. {}", line,
+                        counted(std::ssize(record), "field"), firstLine, m_width,
+                        excerpt(trimmed(std::string_view(*row))),
+                        isLong ? "Put quotes around a value that holds the separator."
+                               : "Add the missing separators, or delete the line.");
+        constexpr int64_t longestTitle = 30;
+        if (line - firstLine > longestTitle)
+            return fail("{}", fault);
+        return asking(ImportChoice::SkipLines,
+                      fail("{} If the first lines are a title, say how many.", fault));
     }
 
     Status checkQuotes() const

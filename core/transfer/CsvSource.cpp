@@ -4,6 +4,7 @@
 #include "core/transfer/ImportSource.h"
 
 #include <algorithm>
+#include <set>
 
 namespace bucketscope::transfer {
 namespace {
@@ -25,12 +26,11 @@ public:
 
     Result<ImportPreview> preview() const override
     {
-        ImportPreview result{.options = m_file.options(), .fileBytes = m_file.text().fileBytes()};
-        result.options.separator = m_file.layout().dialect.separator;
-        result.options.header = m_file.layout().hasHeader;
-        result.options.skipLines = static_cast<int>(firstLine() - 1);
+        const std::vector<ColumnReading> readings = chooseReadings(m_file, m_profile, {});
+        ImportPreview result{.options = foundOptions(readings),
+                             .fileBytes = m_file.text().fileBytes()};
         const auto names = columnNamesFrom(m_file.layout().headings);
-        for (const ColumnReading& reading : chooseReadings(m_file, m_profile, {})) {
+        for (const ColumnReading& reading : readings) {
             const std::string& name = names[result.columns.size()];
             result.columns.push_back(
                 {name, reading.storedType(), explainText(m_file, name, reading)});
@@ -108,6 +108,28 @@ public:
 
 private:
     int64_t firstLine() const { return m_file.text().lineAt(m_file.layout().tableOffset); }
+
+    /// A spelling counts as found if all columns that it bears on agree.
+    CsvOptions foundOptions(const std::vector<ColumnReading>& readings) const
+    {
+        CsvOptions found = m_file.options();
+        found.separator = m_file.layout().dialect.separator;
+        found.header = m_file.layout().hasHeader;
+        found.skipLines = static_cast<int>(firstLine() - 1);
+        std::set<char> marks;
+        std::set<DateOrder> orders;
+        for (const ColumnReading& reading : readings) {
+            if (reading.type.isNumber() && reading.decimalMark)
+                marks.insert(*reading.decimalMark);
+            if (reading.type.isTemporal() && reading.dateOrder)
+                orders.insert(*reading.dateOrder);
+        }
+        if (marks.size() == 1)
+            found.decimalMark = *marks.begin();
+        if (orders.size() == 1)
+            found.dateOrder = *orders.begin();
+        return found;
+    }
 
     Result<ArrayPtr> convert(const std::string& name, const FieldColumn& column,
                              const ColumnReading& reading) const

@@ -17,7 +17,7 @@ struct ImportPreview {
     static constexpr int maxRows = 100;
 
     FileFormat format = FileFormat::Csv; ///< Or Parquet or ORC.
-    CsvOptions options; ///< Those given, with `separator`, `skipLines` and `header` filled in.
+    CsvOptions options;                  ///< Those given, and for the rest what the file shows.
     std::vector<ImportColumn> columns;
     /// The first rows, as written. None is NULL.
     std::vector<std::vector<std::optional<std::string>>> rows;

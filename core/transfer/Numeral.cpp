@@ -23,6 +23,17 @@ bool take(std::string_view& text, std::string_view expected)
     return true;
 }
 
+/// Takes the marks off `(3.10)` or `3.10-`, as accounts write a negative number.
+bool takeLedgerSign(std::string_view& text)
+{
+    const bool isBracketed = text.starts_with('(') && text.ends_with(')');
+    if (!isBracketed && !text.ends_with('-'))
+        return false;
+    text.remove_prefix(isBracketed ? 1 : 0);
+    text.remove_suffix(1);
+    return true;
+}
+
 /// Reads a numeral's parts from left to right.
 struct Scanner {
     std::string_view text;
@@ -129,7 +140,9 @@ bool readAnyNumeral(std::string_view text, char mark, Numeral& numeral, std::str
     constexpr size_t longest = 400;
     Scanner scanner{text, numeral, plain};
     std::string_view& rest = scanner.text;
-    numeral.negative = take(rest, "-") || take(rest, "−");
+    // `(0.05)` may as well be a standard error, so only the user can call it a number.
+    numeral.code = takeLedgerSign(rest);
+    numeral.negative = numeral.code || take(rest, "-") || take(rest, "−");
     numeral.plus = !numeral.negative && take(rest, "+");
     scanner.note(numeral.negative ? "-" : "");
     if (rest.empty() || rest.size() > longest)
@@ -141,7 +154,7 @@ bool readAnyNumeral(std::string_view text, char mark, Numeral& numeral, std::str
         return sql::isAmong(rest, "NaN nan inf Inf Infinity");
     }
     const int leading = scanner.digitRun(false);
-    numeral.code = leading > 1 && numeral.wholeDigits < leading;
+    numeral.code = numeral.code || (leading > 1 && numeral.wholeDigits < leading);
     if (!rest.empty() && rest[0] != mark && !scanner.thousands(leading, mark))
         return false;
     if (take(rest, {&mark, 1})) {

@@ -15,7 +15,7 @@ struct Numeral {
     bool plus = false;
     bool marked = false;   ///< It has a point or a comma, so it depends on the decimal mark.
     bool floating = false; ///< It has an exponent, or is NaN or infinite.
-    bool code = false;     ///< As a number it would lose something: `007`, `12E3`.
+    bool code = false;     ///< As a number it would lose something: `007`, `12E3`, `(5)`.
 
     bool isPlainInteger() const { return scale == 0 && !floating; }
     digits::Int128 value() const { return negative ? -unscaled : unscaled; }

@@ -144,6 +144,8 @@ private Q_SLOTS:
         text("1e5|9007199254740993", "more digits than a DOUBLE");
         text("1|2|NA", "If that means NULL");
         text("$5|$6", "not a plain number");
+        text("1.20|(0.05)", "negative number only if you choose");
+        text("3,10-|5", "negative number only if you choose");
         text("1,234|5", "choose the decimal mark");
         text("03/04/2025|01/02/2025", "choose the order");
         text("3/14/25", "two digits");
@@ -200,6 +202,26 @@ private Q_SLOTS:
                                      "column_6:string grosse:string");
         QCOMPARE(bench.rows("SELECT * FROM t ORDER BY 1"),
                  "7|1.234|2025-03-04|NULL|a|€/8|2.000|2025-01-02|5|b|S/");
+    }
+
+    void readsTheNegativesOfAccountsWhenAsked()
+    {
+        Bench bench;
+        bench.request.types = {{"a", Type::decimal(9, 2)}, {"b", {TypeKind::Double}}};
+        for (const char* wrong : {"(-1)", "-1-", "(1", "()", "(1)-"})
+            VERIFY_CONTAINS(errorOf(bench.load(fmt::format("a;b\n1;1\n{};1\n", wrong))),
+                            "does not fit");
+        must(bench.load("a;b\n(1.234,50);2,5-\n7-;(4)\n3,10;1\n"));
+        QCOMPARE(bench.rows(), "-1234.50|-2.5/-7.00|-4.0/3.10|1.0/");
+    }
+
+    void suspectsATitleOnlyNearTheTop()
+    {
+        QCOMPARE(choiceAskedBy(Bench().load("a,b\n1,2,3\n4,5,6\n").status()),
+                 ImportChoice::SkipLines);
+        const Status late = Bench().load(longFile("1", "1,2")).status();
+        VERIFY_CONTAINS(QString::fromStdString(late.message()), "Line 30001 has 4 fields");
+        QCOMPARE(choiceAskedBy(late), ImportChoice::None);
     }
 
     void tellsAHeaderFromData()
