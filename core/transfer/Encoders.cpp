@@ -12,6 +12,9 @@
 #include <arrow/record_batch.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <array>
+
 namespace bucketscope::transfer {
 namespace {
 
@@ -104,12 +107,27 @@ struct CellRule {
     }
 };
 
-Encoder cellEncoder(const Schema& schema, const LineShape& shape, CellRule rule)
+Result<ArrayPtr> withDecimalCommas(const ArrayPtr& numbers, bool quoted)
 {
-    return [schema, shape, rule](const Batch& batch) -> Result<Encoded> {
+    return changeWhere(
+        numbers, [](std::string_view text) { return text.find('.') != std::string_view::npos; },
+        [quoted](std::string_view text) {
+            std::string cell = spreadsheetCell(text, quoted, false);
+            std::ranges::replace(cell, '.', ',');
+            return cell;
+        });
+}
+
+Encoder cellEncoder(const Schema& schema, char separator, const char* lineEnd, char decimalMark,
+                    CellRule rule)
+{
+    const LineShape shape = LineShape::separated(schema.size(), separator, "", lineEnd);
+    return [=](const Batch& batch) -> Result<Encoded> {
         int64_t neutralized = 0;
         const auto printColumn = [&](const ArrayPtr& values, const Type& type) -> Result<ArrayPtr> {
             ARROW_ASSIGN_OR_RAISE(ArrayPtr texts, formatAsText(values, type));
+            if (type.isNumber() && decimalMark == ',')
+                return withDecimalCommas(texts, separator == ',');
             if (type.isNumber() || type.isTemporal() || type.is(TypeKind::Boolean) ||
                 (!rule.exact && !mayNeedCare(texts)))
                 return texts;
@@ -191,7 +209,7 @@ Encoder jsonlEncoder(const Schema& schema)
 
 Encoder csvEncoder(const Schema& schema, const ExportOptions& options)
 {
-    return cellEncoder(schema, LineShape::separated(schema.size(), options.separator, "", "\r\n"),
+    return cellEncoder(schema, options.separator, "\r\n", options.decimalMark,
                        {options.exact ? always : needsQuotes, options.exact});
 }
 
@@ -210,7 +228,7 @@ Encoded csvHead(const Schema& schema, const ExportOptions& options)
 
 Encoder clipboardEncoder(const Schema& schema, const ExportOptions& options)
 {
-    return cellEncoder(schema, LineShape::separated(schema.size(), '\t', "", "\n"),
+    return cellEncoder(schema, '\t', "\n", options.decimalMark,
                        {needsQuotesToPaste, options.exact});
 }
 

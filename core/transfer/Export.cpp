@@ -61,6 +61,9 @@ Result<ExportSummary> writeAs(ResultFormat format, const Schema& schema, Pieces 
     case ResultFormat::Csv:
         if (std::string_view(",;\t|").find(options.separator) == std::string_view::npos)
             return fail("The separator must be a comma, a semicolon, a tab or a bar");
+        if (options.exact && options.decimalMark != '.')
+            return fail("Exact values are written with a decimal point. Choose them or decimal "
+                        "commas, not both.");
         return writeEncoded(csvHead(schema, options), std::move(rows), csvEncoder(schema, options),
                             sink, job);
     case ResultFormat::Clipboard:

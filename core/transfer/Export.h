@@ -12,6 +12,8 @@ struct ExportOptions {
     /// Leaves text that a spreadsheet would run as a formula as it is, where it would get a `'`.
     /// Quotes all text and the first name, so that an import gives the same rows back.
     bool exact = false;
+    /// '.' or ','. A spreadsheet that expects a comma reads 27.710 as 27710.
+    char decimalMark = '.';
 };
 
 struct ExportSummary {
@@ -50,7 +52,7 @@ struct Clipping {
 Result<Clipping> clipResult(const ResultSet& result, const ExportOptions& options, const Job& job);
 
 /// Encodes the pieces on the job's threads, and gives the bytes to `sink` in order, on this one.
-/// The options are for CSV. The clipboard follows `header` and `exact`.
+/// The options are for CSV. The clipboard follows `header`, `exact` and `decimalMark`.
 Result<ExportSummary> writeResult(const Schema& schema, Pieces rows, ResultFormat format,
                                   const ExportOptions& options, const TextSink& sink,
                                   const Job& job);

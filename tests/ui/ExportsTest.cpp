@@ -68,12 +68,12 @@ private Q_SLOTS:
     {
         Driver driver(notesScript);
         showNotes(driver);
-        QCOMPARE(exportCsv(driver), "n,note\r\n-1,'=1+1\r\n2,\"a\tb\"\r\n,\r\n");
+        QCOMPARE(exportCsv(driver), "\uFEFFn,note\r\n-1,'=1+1\r\n2,\"a\tb\"\r\n,\r\n");
         VERIFY_CONTAINS(driver.text(), "1 cell that a spreadsheet would run");
         for (const char* item : {"CSV with bars", "Header row", "Byte order mark, for Excel",
                                  "Exact values: leave =1+1 as it is"})
             driver.pick("More exports", item);
-        QCOMPARE(exportCsv(driver), "\uFEFF-1|\"=1+1\"\r\n2|\"a\tb\"\r\n|\r\n");
+        QCOMPARE(exportCsv(driver), "-1|\"=1+1\"\r\n2|\"a\tb\"\r\n|\r\n");
         QVERIFY(!driver.text().contains("spreadsheet"));
     }
 

@@ -9,6 +9,7 @@ namespace bucketscope::ui {
 namespace {
 
 constexpr auto separatorKey = "export/separator";
+constexpr auto commaKey = "export/decimalComma";
 constexpr auto headerKey = "export/header";
 constexpr auto markKey = "export/byteOrderMark";
 constexpr auto exactKey = "export/exact";
@@ -40,6 +41,10 @@ void addExportChoices(QMenu* menu)
             [separator](bool) { QSettings().setValue(separatorKey, QString(QChar(separator))); }));
     }
     menu->addSeparator();
+    addItem(
+        menu, "Decimal commas: 1,5",
+        [](const ExportOptions& options) { return options.decimalMark == ','; },
+        [](bool isOn) { QSettings().setValue(commaKey, isOn); });
     for (const auto& [caption, key, option] :
          {std::tuple("Header row", headerKey, &ExportOptions::header),
           std::tuple("Byte order mark, for Excel", markKey, &ExportOptions::byteOrderMark),
@@ -53,8 +58,9 @@ ExportOptions chosenExportOptions()
     const QByteArray separator = settings.value(separatorKey).toString().toLatin1();
     return {.separator = separator.isEmpty() ? ',' : separator[0],
             .header = settings.value(headerKey, true).toBool(),
-            .byteOrderMark = settings.value(markKey).toBool(),
-            .exact = settings.value(exactKey).toBool()};
+            .byteOrderMark = settings.value(markKey, true).toBool(),
+            .exact = settings.value(exactKey).toBool(),
+            .decimalMark = settings.value(commaKey).toBool() ? ',' : '.'};
 }
 
 } // namespace bucketscope::ui

@@ -34,14 +34,14 @@ ResultSetPtr resultOf(const std::vector<std::array<Field, 2>>& rows, const Schem
                                    rowsOf(rows, *job.tally, types), job));
 }
 
-std::string encoded(const ResultSet& result, ResultFormat format)
+std::string encoded(const ResultSet& result, ResultFormat format, const ExportOptions& options = {})
 {
     std::string text;
     const auto append = [&](std::string_view part) {
         text += part;
         return Status::OK();
     };
-    must(writeResult(result.schema(), result.pieces(), format, {}, append, {}));
+    must(writeResult(result.schema(), result.pieces(), format, options, append, {}));
     return text;
 }
 
@@ -55,6 +55,20 @@ class ExportTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void writesDecimalCommasInNumbersAlone()
+    {
+        const auto result = resultOf({{"1.5", "-27.71"}, {"a", Field()}});
+        ExportOptions options{.header = false, .decimalMark = ','};
+        QCOMPARE(encoded(*result, ResultFormat::Csv, options), "1.5,\"-27,71\"\r\na,\r\n");
+        QCOMPARE(encoded(*result, ResultFormat::Clipboard, options), "1.5\t-27,71\na\t\n");
+        options.separator = ';';
+        QCOMPARE(encoded(*result, ResultFormat::Csv, options), "1.5;-27,71\r\na;\r\n");
+        options.exact = true;
+        VERIFY_CONTAINS(errorOf(writeResult(schema, result->pieces(), ResultFormat::Csv, options,
+                                            [](std::string_view) { return Status::OK(); }, {})),
+                        "decimal point");
+    }
+
     void neutralizesFormulasAndNothingElse()
     {
         const QTemporaryDir scratch;
