@@ -172,6 +172,28 @@ private Q_SLOTS:
         VERIFY_CONTAINS(driver.text(), "The sample asks for 400 B");
     }
 
+    void tabGoesThroughAConditionInOrder()
+    {
+        Driver driver(shopScript());
+        openSales(driver);
+        driver.click("+ Add condition");
+        for (const char* name : {"Condition column", "Condition test", "Condition value",
+                                 "Remove condition", "+ Add condition", "Rows"}) {
+            QCOMPARE(driver.window().focusWidget(), driver.find<QWidget>(name));
+            QTest::keyClick(driver.window().focusWidget(), Qt::Key_Tab);
+        }
+    }
+
+    void saysWhenALimitIsNotFair()
+    {
+        Driver driver(shopScript());
+        openSales(driver);
+        driver.type("Limit", "5");
+        VERIFY_CONTAINS(driver.text(), "A limit keeps only the first rows");
+        driver.click("Random");
+        QVERIFY(!driver.text().contains("A limit keeps"));
+    }
+
     void eachTableKeepsItsForm()
     {
         Driver driver(shopScript());

@@ -30,11 +30,11 @@ QString hintFor(const Type& type)
 
 } // namespace
 
-ConditionList::ConditionList() : m_layout(makeColumn(this, 3))
+ConditionList::ConditionList()
+    : m_layout(makeColumn(this, 3)), m_more(makeButton("+ Add condition", Look::Link))
 {
-    QPushButton* more = makeButton("+ Add condition", Look::Link);
-    m_layout->addWidget(more, 0, Qt::AlignLeft);
-    connect(more, &QPushButton::clicked, this, &ConditionList::addBlank);
+    m_layout->addWidget(m_more, 0, Qt::AlignLeft);
+    connect(m_more, &QPushButton::clicked, this, &ConditionList::addBlank);
 }
 
 void ConditionList::setTables(const Warehouse& warehouse, const SampleRequest& tables)
@@ -106,6 +106,8 @@ void ConditionList::add(const SampleForm::Condition& condition)
     row.connective->setHidden(m_rows.empty());
     m_layout->insertWidget(m_rows.size(), row.widget);
     m_rows.push_back(row);
+    // New widgets come last in the window. This moves them after the button, and it after them.
+    setTabOrder({m_more, row.connective, row.column, row.test, row.value, cross, m_more});
 
     // A saved sample may name a column that is gone, and the form then says so.
     if (!findColumn(m_columns, condition.column))
@@ -127,6 +129,7 @@ void ConditionList::add(const SampleForm::Condition& condition)
 void ConditionList::remove(const QWidget* widget)
 {
     const auto row = std::ranges::find(m_rows, widget, &Row::widget);
+    m_more->setFocus();
     row->widget->hide();
     row->widget->deleteLater();
     m_rows.erase(row);

@@ -6,6 +6,7 @@
 #include <QWidget>
 
 class QComboBox;
+class QPushButton;
 class QVBoxLayout;
 
 namespace bucketscope::ui {
@@ -48,6 +49,7 @@ private:
     SampleRequest m_tables;
     Schema m_columns;
     QVBoxLayout* m_layout;
+    QPushButton* m_more;
     std::vector<Row> m_rows;
 };
 

@@ -61,7 +61,7 @@ MethodEditor::Size MethodEditor::makeSize(int family)
 {
     const Size size{new QDoubleSpinBox, makeChoice("Unit")};
     size.number->setAccessibleName("Size");
-    size.number->setFixedWidth(84);
+    size.number->setFixedWidth(100);
     for (int index = 0; index < std::ssize(units); ++index) {
         if (units[index].family == family)
             size.unit->addItem(units[index].name, index);
@@ -83,6 +83,7 @@ MethodEditor::MethodEditor()
         connect(size.number, &QDoubleSpinBox::valueChanged, this, &MethodEditor::changed);
         connect(size.unit, &QComboBox::currentIndexChanged, this, &MethodEditor::adapt);
     }
+    m_family->setAccessibleName("Method");
     m_bucket->setFixedWidth(60);
     m_outOf->setFixedWidth(60);
     QPushButton* redraw = makeButton("New seed", Look::Link);
@@ -116,6 +117,8 @@ void MethodEditor::setTable(const TableSnapshot& table)
     m_key->setPicked(definition.isBucketed() ? definition.bucketColumns
                                              : std::vector{definition.columns.front().name});
     m_strata->setPicked({likelyStratum(definition)});
+    // Without buckets, a bucket sample saves no reading, and is less fair than a random one.
+    m_family->setCurrent(definition.isBucketed() ? Bucket : Random);
     m_bucket->setValue(1);
     m_outOf->setValue(definition.isBucketed() ? definition.bucketCount : 10);
     const int64_t rows = table.rows().value_or(INT64_MAX);

@@ -25,13 +25,15 @@ QString legendOf(const SampleSummary& summary, const SampleForm& form)
 SampleResult::SampleResult(const StoragePtr& storage) : SampleResult(new Task(nullptr), storage) {}
 
 SampleResult::SampleResult(Task* running, const StoragePtr& storage)
-    : ResultCard("Result", running, storage), m_running(running), m_rows(focusProxy()),
+    : ResultCard("Result", running, storage), m_running(running), m_rows(findChild<Grid*>()),
       m_yield(Label::paragraph()), m_caveat(Label::paragraph()), m_stale(Label::paragraph()),
       m_random(makeButton("Draw a random sample instead", Look::Link)),
       m_view(new Segments({"Table", "Chart"})), m_compare(makeButton("Compare with whole table")),
       m_comparison(Label::paragraph()), m_grid(new SummaryGrid), m_chart(new SummaryChart)
 {
     m_running->setParent(this);
+    setFocusProxy(nullptr); // Tab would jump to it, past the export buttons.
+    m_view->setAccessibleName("Summary view");
     m_tools = makeRow({m_view, m_compare, m_comparison, nullptr});
     static_cast<QBoxLayout*>(m_tools->layout())->setStretchFactor(m_comparison, 100);
     for (Label* label : {m_stale, m_yield, m_caveat})

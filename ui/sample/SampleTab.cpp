@@ -41,6 +41,7 @@ SampleTab::SampleTab(Workspace* workspace)
     QWidget* row = makeRow({m_formCard, right});
     row->layout()->setSpacing(10);
     makeColumn(content())->addWidget(row);
+    setFocusProxy(m_saved); // The first control, since Tab skips all that come before the proxy.
 
     connect(m_method, &MethodEditor::changed, this, &SampleTab::formChanged);
     connect(m_join, &JoinEditor::changed, this, &SampleTab::formChanged);
@@ -90,7 +91,6 @@ QWidget* SampleTab::makeActions()
     QPushButton* open = makeButton("Open in SQL");
     start->setShortcut(Qt::CTRL | Qt::Key_Return);
     start->setToolTip("Ctrl+Enter");
-    setFocusProxy(start);
     dialects->setMenu(new QMenu(dialects));
     for (const auto& [name, engine] :
          {std::pair("Hive", Engine::Hive), std::pair("Spark", Engine::Spark),

@@ -33,6 +33,7 @@ ShowEditor::ShowEditor()
       m_direction(makeChoice("Direction", {"ascending", "descending"})),
       m_limit(makeNumber("Limit", 0, 999'999'999, 0))
 {
+    m_kind->setAccessibleName("Show");
     m_limit->setSpecialValueText("no limit");
     m_limit->setFixedWidth(92);
     for (QComboBox* choice : {m_function, m_direction})

@@ -44,6 +44,31 @@ std::string explainBucketSample(const SampleRequest& request)
     return text;
 }
 
+std::string explainMethod(const SampleRequest& request)
+{
+    const SampleForm& form = request.form;
+    if (form.isBlockSample())
+        return explainBlockSample(request);
+    const std::string_view row = form.conditions.empty() ? "row" : "matching row";
+    const std::string group = form.key.empty() ? "group" : joined(form.key, " and ");
+    switch (form.method) {
+    case Method::RandomRows:
+        return fmt::format("Exactly {}, each as likely as any other. One seed, one sample.",
+                           counted(form.amount, row));
+    case Method::RandomPercent:
+        return fmt::format("Each {} has a {}% chance, so the size varies. One seed, one sample.",
+                           row, form.percent);
+    case Method::StratifiedRows:
+        return fmt::format("{} at random for each {}, so rare ones are seen as well as common.",
+                           counted(form.amount, row), group);
+    case Method::StratifiedPercent:
+        return fmt::format("{}% of the {}s of each {} at random, and at least one.", form.percent,
+                           row, group);
+    default:
+        return explainBucketSample(request);
+    }
+}
+
 std::optional<Type> typeOf(const TableSnapshot& table, const std::string& name)
 {
     const Schema columns = table.definition->allColumns();
@@ -107,26 +132,13 @@ bool SampleRequest::isFiltered() const
 std::string explainSample(const SampleRequest& request)
 {
     const SampleForm& form = request.form;
-    if (form.isBlockSample())
-        return explainBlockSample(request);
-    const std::string_view row = form.conditions.empty() ? "row" : "matching row";
-    const std::string group = form.key.empty() ? "group" : joined(form.key, " and ");
-    switch (form.method) {
-    case Method::RandomRows:
-        return fmt::format("Exactly {}, each as likely as any other. One seed, one sample.",
-                           counted(form.amount, row));
-    case Method::RandomPercent:
-        return fmt::format("Each {} has a {}% chance, so the size varies. One seed, one sample.",
-                           row, form.percent);
-    case Method::StratifiedRows:
-        return fmt::format("{} at random for each {}, so rare ones are seen as well as common.",
-                           counted(form.amount, row), group);
-    case Method::StratifiedPercent:
-        return fmt::format("{}% of the {}s of each {} at random, and at least one.", form.percent,
-                           row, group);
-    default:
-        return explainBucketSample(request);
-    }
+    // An exact number of random rows comes in random order, so any first part of it is fair too.
+    const bool cutsUnfairly = form.limit && !form.summary && !form.order && !form.isBlockSample() &&
+                              form.method != Method::RandomRows;
+    return explainMethod(request) +
+           (cutsUnfairly ? " A limit keeps only the first rows. For a fair sample of that size, "
+                           "ask for random rows."
+                         : "");
 }
 
 } // namespace bucketscope

@@ -83,6 +83,7 @@ public:
         step("show the Data tab", [&] { m_driver.showTab(MainWindow::Data); });
         step("show the whole table", [&] { m_driver.click("Show the whole table"); });
         step("show the Sample tab", [&] { m_driver.showTab(MainWindow::Sample); });
+        m_driver.click("Bucket");
         step("form edit to new map", [&] { m_driver.type("Bucket number", "2"); });
         step("run the sample", [&] { m_driver.click("Run"); });
     }
