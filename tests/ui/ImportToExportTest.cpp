@@ -3,6 +3,7 @@
 #include "ui/import/ColumnTable.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QDirIterator>
 #include <QDropEvent>
 #include <QMimeData>
@@ -24,6 +25,21 @@ void startImport(Driver& driver, const QString& path)
 {
     driver.click("Import CSV");
     driver.answerFileDialog(path);
+}
+
+void press(Driver& driver, QWidget* window, Qt::Key key)
+{
+    QTest::keyClick(window->focusWidget() ? window->focusWidget() : window, key);
+    driver.settle();
+}
+
+/// Whether pressing Tab gets there.
+bool tabTo(Driver& driver, const QWidget* target)
+{
+    QWidget* window = target->window();
+    for (int presses = 0; presses < 60 && window->focusWidget() != target; ++presses)
+        press(driver, window, Qt::Key_Tab);
+    return window->focusWidget() == target;
 }
 
 QStringList filesOf(const Driver& driver)
@@ -75,6 +91,53 @@ private Q_SLOTS:
             QString::fromStdString(readFile(driver.path("sample.csv").toStdString())).remove('\r'),
             "order_id,note,region\n37,\"note, 37\",west\n33,\"note, 33\",west\n29,\"note, "
             "29\",west\n");
+    }
+
+    void turnsAMessyFileIntoASampleByKeyboard()
+    {
+        Driver driver("");
+        std::string csv = "Report\n\nId;Day;Town;Sum;Items\n";
+        for (int id = 0; id < 40'000; ++id)
+            csv += fmt::format("{:06};14/03/2024;Köln;1.234,5;{}\n", id, id < 39'999 ? "1" : "n/a");
+        startImport(driver, write(driver, "messy.csv", csv));
+        QCOMPARE(driver.find<QComboBox>("Numbers")->currentText(), "auto: 1.234,5");
+        QCOMPARE(driver.find<QComboBox>("Dates")->currentText(), "auto: day first");
+        VERIFY_CONTAINS(driver.text(), "Column id is text");
+        auto* database = driver.find<QComboBox>("Database");
+        QVERIFY(tabTo(driver, database));
+        QVERIFY(tabTo(driver, driver.find<QWidget>("Table name")));
+        press(driver, database->window(), Qt::Key_Return);
+        VERIFY_CONTAINS(driver.text(),
+                        "If that means NULL, say so (“Read as NULL” in a new import).");
+        QVERIFY(!driver.text().contains("Column id is text"));
+
+        driver.showTab(MainWindow::Sample);
+        QVERIFY(tabTo(driver, driver.find<QWidget>("Size")));
+        driver.type("Size", "5000");
+        VERIFY_CONTAINS(driver.text(), "Exactly 5,000 rows, each as likely as any other");
+        QVERIFY(tabTo(driver, driver.find<QWidget>("Run")));
+        press(driver, &driver.window(), Qt::Key_Space);
+        driver.pick("More exports", "CSV with semicolons");
+        driver.pick("More exports", "Decimal commas: 1,5");
+        QVERIFY(tabTo(driver, driver.find<QWidget>("Export CSV…")));
+        press(driver, &driver.window(), Qt::Key_Space);
+        driver.answerFileDialog(driver.path("sample.csv"));
+        const std::string sample = readFile(driver.path("sample.csv").toStdString());
+        QVERIFY(sample.starts_with("\uFEFFid;day;town;sum;items\r\n"));
+        QCOMPARE(QString::fromStdString(sample).count(";2024-03-14;Köln;1234,5;"), 5000);
+    }
+
+    void enterInTheColumnsOrOnCancelImportsNothing()
+    {
+        Driver driver("");
+        startImport(driver, write(driver, "t.csv", "a\n1\n"));
+        auto* columns = driver.find<ui::ColumnTable>();
+        QTest::keyClick(columns, Qt::Key_Return);
+        driver.settle();
+        QVERIFY(tabTo(driver, driver.find<QWidget>("Cancel")));
+        press(driver, columns->window(), Qt::Key_Return);
+        QVERIFY(!QApplication::activeModalWidget());
+        QCOMPARE(filesOf(driver), QStringList());
     }
 
     void takesADroppedFileAndAChosenType()

@@ -5,6 +5,7 @@
 
 #include <QComboBox>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QStyledItemDelegate>
 
 namespace bucketscope::ui {
@@ -67,6 +68,15 @@ void ColumnTable::append(const QString& name, const QString& type)
     if (!m_namesAreEditable)
         cell->setFlags(cell->flags() & ~Qt::ItemIsEditable);
     setItem(row, Name, cell);
+}
+
+/// Enter edits the cell, and so never presses the dialog's button between two cells.
+void ColumnTable::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
+        QTableWidget::keyPressEvent(event);
+    else if (state() != EditingState)
+        edit(currentIndex(), AllEditTriggers, nullptr);
 }
 
 std::string ColumnTable::text(int row, Field field) const

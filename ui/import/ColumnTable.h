@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/table/Type.h"
-
 #include <QTableWidget>
+
+#include <string>
+#include <vector>
 
 namespace bucketscope::ui {
 
@@ -19,6 +20,9 @@ public:
     std::string text(int row, Field field) const;
     /// Rows with no name are left out.
     std::vector<std::string> names() const;
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     bool m_namesAreEditable;

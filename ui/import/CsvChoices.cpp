@@ -98,14 +98,22 @@ void CsvChoices::showFound(const CsvOptions& found)
 {
     nameAuto(m_separator, separators, found.separator);
     nameAuto(m_header, headers, found.header);
+    nameAuto(m_decimalMark, decimalMarks, found.decimalMark);
+    nameAuto(m_dateOrder, dateOrders, found.dateOrder);
     const bool skips = m_skipLines->value() < 0 && found.skipLines > 0;
     m_skipLines->setSpecialValueText(skips ? QString("auto: %1").arg(*found.skipLines) : "auto");
+}
+
+QString CsvChoices::nameOf(ImportChoice choice) const
+{
+    const auto label = m_labels.find(choice);
+    return label == m_labels.end() ? QString() : label->second->buddy()->accessibleName();
 }
 
 void CsvChoices::pointOut(const std::set<ImportChoice>& asked)
 {
     for (const auto& [choice, label] : m_labels) {
-        const QString name = label->buddy()->accessibleName();
+        const QString name = nameOf(choice);
         if (asked.contains(choice))
             label->say("▸ " + name, Label::Tone::Warning);
         else

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+#include <map>
 #include <set>
 
 class QComboBox;
@@ -23,6 +24,8 @@ public:
 
     CsvOptions options() const;
     void showFound(const CsvOptions& found);
+    /// The caption of the choice's control, or nothing if it is not here.
+    QString nameOf(ImportChoice choice) const;
     /// Marks those of the choices that are here, as the ones that the file calls for.
     void pointOut(const std::set<ImportChoice>& asked);
 

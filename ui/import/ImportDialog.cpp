@@ -34,16 +34,18 @@ ImportDialog::ImportDialog(Workspace* workspace, const QString& path, QWidget* p
     m_fileCard->body()->addWidget(m_csv);
     m_notes->setAlignment(Qt::AlignTop);
     m_notesArea->setFixedWidth(300);
+    m_notesArea->setAccessibleName("Notes");
+    m_notesArea->setFocusPolicy(Qt::TabFocus);
+    m_notesArea->setStyleSheet("QScrollArea:focus { border: 1px solid palette(highlight); }");
     m_fileCard->body()->addWidget(makeRow({m_rows, m_notesArea}), 1);
     m_columnsCard->body()->addWidget(m_columns);
     m_choices->header()->addWidget(m_append);
-    m_choices->setName(qs(suggestTableName(m_path)));
     m_choices->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     QVBoxLayout* column = makeColumn(form(), 8);
     column->addWidget(m_fileCard, 1);
     column->addWidget(makeRow({m_columnsCard, m_choices}), 1);
-    resize(980, 620);
-    m_choices->setFocus();
+    resize(1100, 620);
+    m_choices->suggestName(qs(suggestTableName(m_path)));
 
     connect(m_csv, &CsvChoices::changed, this, &ImportDialog::preview);
     connect(m_columns, &ColumnTable::cellChanged, this, &ImportDialog::noteChosenType);
@@ -71,8 +73,13 @@ void ImportDialog::showPreview()
     const QSignalBlocker quiet(m_columns);
     m_columns->setRowCount(0);
     m_rows->setRows({}, {});
-    if (!m_preview.ok())
+    m_rows->setPlaceholder(m_preview.ok() ? "The file has no rows."
+                                          : "No preview. The message below says why.");
+    if (!m_preview.ok()) {
+        m_fileCard->setTitle(qs(baseName(m_path)));
+        m_csv->showFound({});
         return;
+    }
     m_fileCard->setTitle(qs(baseName(m_path)),
                          qs(formatBytes(m_preview->fileBytes) + " · " +
                             counted(m_preview->columns.size(), "column") + " · preview of " +
@@ -101,12 +108,7 @@ void ImportDialog::showNotes(const Status& failure)
 {
     std::set asked = {choiceAskedBy(failure)};
     QStringList notes;
-    std::vector<ImportNote> found;
-    if (m_preview.ok()) {
-        found = m_preview->notes;
-        std::ranges::transform(m_preview->columns, std::back_inserter(found), &ImportColumn::note);
-    }
-    for (const ImportNote& note : found) {
+    for (const ImportNote& note : previewNotes()) {
         asked.insert(note.choice);
         if (!note.text.empty())
             notes << qs(note.text);
@@ -114,6 +116,30 @@ void ImportDialog::showNotes(const Status& failure)
     m_csv->pointOut(asked);
     m_notes->setText(notes.join("\n\n"));
     m_notesArea->setVisible(!notes.isEmpty());
+}
+
+std::vector<ImportNote> ImportDialog::previewNotes() const
+{
+    if (!m_preview.ok())
+        return {};
+    std::vector<ImportNote> notes = m_preview->notes;
+    std::ranges::transform(m_preview->columns, std::back_inserter(notes), &ImportColumn::note);
+    return notes;
+}
+
+QString ImportDialog::describe(const ImportSummary& imported) const
+{
+    const std::vector<ImportNote> seen = previewNotes();
+    QStringList lines(qs(imported.summary));
+    for (const ImportNote& note : imported.notes) {
+        if (std::ranges::count(seen, note.text, &ImportNote::text) > 0)
+            continue;
+        const QString control = m_csv->nameOf(note.choice);
+        lines << (control.isEmpty()
+                      ? qs(note.text)
+                      : qs(note.text).chopped(1) + " (“" + control + "” in a new import).");
+    }
+    return lines.join('\n');
 }
 
 void ImportDialog::noteChosenType(int row, int field)
@@ -184,10 +210,7 @@ void ImportDialog::run(const ImportRequest& request)
                       if (!imported.ok())
                           return offerRemedy(imported.status(), request);
                       m_workspace->refresh(request.table);
-                      QStringList lines(qs(imported->summary));
-                      for (const ImportNote& note : imported->notes)
-                          lines << qs(note.text);
-                      succeed(lines.join('\n'));
+                      succeed(describe(*imported));
                   });
 }
 

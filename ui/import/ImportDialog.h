@@ -26,6 +26,9 @@ private:
     void showPreview();
     /// Points out the choices that the notes or `failure` ask for.
     void showNotes(const Status& failure);
+    std::vector<ImportNote> previewNotes() const;
+    /// The outcome, and what the preview had not yet said.
+    QString describe(const ImportSummary& imported) const;
     void noteChosenType(int row, int field);
     Result<ImportRequest> request() const;
     void check();

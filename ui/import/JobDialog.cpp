@@ -22,6 +22,8 @@ JobDialog::JobDialog(const QString& title, const QString& verb, QWidget* parent)
     column->addWidget(m_message);
     column->addWidget(new BusyBar(m_task, "Working", false));
     column->addWidget(makeRow({nullptr, cancel, m_start}));
+    m_start->setDefault(true);    // Only a button that is in the dialog can be its default.
+    cancel->setAutoDefault(true); // Or Enter on it would start the job.
 
     connect(cancel, &QPushButton::clicked, this, &JobDialog::reject);
     connect(m_start, &QPushButton::clicked, this, [this] {

@@ -24,11 +24,10 @@ NewTableDialog::NewTableDialog(Workspace* workspace, QWidget* parent)
     column->addWidget(makeRow({m_choices, columnsCard}), 3);
     column->addWidget(m_sql, 2);
     resize(820, 520);
-    m_choices->setFocus();
 
     connect(m_columns, &ColumnTable::itemChanged, this, &NewTableDialog::columnsChanged);
     connect(m_choices, &TableChoices::changed, this, &NewTableDialog::showStatement);
-    m_choices->setName("new_table");
+    m_choices->suggestName("new_table");
     m_columns->append("id", "int");
 }
 

@@ -8,6 +8,8 @@
 #include <QLineEdit>
 #include <QSpinBox>
 
+#include <array>
+
 namespace bucketscope::ui {
 
 TableChoices::TableChoices(const Workspace* workspace)
@@ -15,8 +17,8 @@ TableChoices::TableChoices(const Workspace* workspace)
       m_name(new QLineEdit), m_partitionBy(new ColumnPicker("Partition by", "no partitions")),
       m_clusterBy(new ColumnPicker("Bucket by", "no buckets")),
       m_buckets(makeNumber("Buckets", 1, TableDefinition::maxBuckets, 8)),
-      m_hash(makeChoice("Hash", {"Hive 1 and 2", "Hive 3 and later", "Spark"})),
-      m_sortBy(new ColumnPicker("Sort by", "not sorted")),
+      m_hash(makeChoice("Hash", {"hive1 (Hive 1, 2)", "hive2 (Hive 3+)", "spark"})),
+      m_sortBy(new ColumnPicker("Sort buckets by", "not sorted")),
       m_format(makeChoice("Stored as", {"Parquet", "ORC", "Text"}))
 {
     m_name->setAccessibleName("Table name");
@@ -33,12 +35,11 @@ TableChoices::TableChoices(const Workspace* workspace)
     form->addRow("Name", makeRow({m_database, new Label("."), m_name}));
     form->addRow("Partition by", m_partitionBy);
     form->addRow("Bucket by", m_clusterBy);
-    form->addRow("Into", makeRow({m_buckets, new Label("buckets, as"), m_hash, nullptr}));
+    form->addRow("Into", makeRow({m_buckets, new Label("buckets, by"), m_hash, nullptr}));
     form->addRow("Sort buckets by", m_sortBy);
     form->addRow("Stored as", m_format);
     body()->addLayout(form);
     body()->addStretch(1);
-    setFocusProxy(m_name);
     adapt();
 
     connect(m_name, &QLineEdit::textChanged, this, &TableChoices::changed);
@@ -58,9 +59,11 @@ void TableChoices::adapt()
     Q_EMIT changed();
 }
 
-void TableChoices::setName(const QString& table)
+void TableChoices::suggestName(const QString& table)
 {
     m_name->setText(table);
+    m_name->selectAll();
+    m_name->setFocus();
 }
 
 void TableChoices::setColumns(const std::vector<std::string>& columns)

@@ -17,7 +17,8 @@ class TableChoices : public Card {
 public:
     explicit TableChoices(const Workspace* workspace);
 
-    void setName(const QString& table);
+    /// Offers a name, ready to be typed over.
+    void suggestName(const QString& table);
     void setColumns(const std::vector<std::string>& columns);
     /// Off, only the name can be changed.
     void setLayoutEnabled(bool enabled);
