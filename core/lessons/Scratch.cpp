@@ -2,7 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/formats/ValueText.h"
-#include "core/lessons/FencedStorage.h"
+#include "core/lessons/RationedStorage.h"
 #include "core/sql/Parser.h"
 
 #include <arrow/array/array_binary.h>
@@ -49,12 +49,15 @@ std::string temporaryFolder()
                         ("bucketscope-lesson-" + uniqueToken()));
 }
 
+StoragePtr freshStorage(const std::string& folder)
+{
+    constexpr int64_t maxBytes = int64_t{256} << 20;
+    return std::make_shared<RationedStorage>(folder, Scratch::maxFiles, maxBytes);
+}
+
 } // namespace
 
-Scratch::Scratch()
-    : m_folder(temporaryFolder()), m_warehouse(std::make_shared<FencedStorage>(m_folder, maxFiles))
-{
-}
+Scratch::Scratch() : m_folder(temporaryFolder()), m_warehouse(freshStorage(m_folder)) {}
 
 Scratch::~Scratch()
 {
@@ -63,7 +66,7 @@ Scratch::~Scratch()
 
 Status Scratch::reset(const Job& job)
 {
-    const auto storage = std::make_shared<FencedStorage>(m_folder, maxFiles);
+    const StoragePtr storage = freshStorage(m_folder);
     ARROW_RETURN_NOT_OK(storage->remove(m_folder));
     ARROW_ASSIGN_OR_RAISE(m_warehouse, Warehouse::open(storage, childPath(m_folder, "warehouse")));
     return run(numbersScript, job).status();
