@@ -80,11 +80,15 @@ std::string whyHash(const KeyTrace& key, const Type& type, HashScheme scheme)
 
 std::string whyModulo(const KeyTrace& key, int32_t dividend, int buckets)
 {
+    if (const int remainder = dividend % buckets; remainder < 0)
+        return fmt::format("Spark keeps the sign of a negative hash: dividing {} by {} leaves {}. "
+                           "To a negative remainder it adds the bucket count, which makes {}.",
+                           dividend, buckets, remainder, key.bucket);
     std::string sign;
     if (dividend != key.hash)
-        sign = fmt::format("Hive clears the sign bit of a negative hash, leaving {}. ", dividend);
-    else if (dividend < 0)
-        sign = "Spark keeps the sign, and adds the bucket count to a negative remainder. ";
+        sign = fmt::format("Hive clears the sign bit of a negative hash, which adds 2³¹ to it: {} "
+                           "becomes {}. ",
+                           key.hash, dividend);
     return fmt::format("{}Modulo is the remainder: dividing {} by {} leaves {}.", sign, dividend,
                        buckets, key.bucket);
 }

@@ -103,6 +103,14 @@ Result<std::string> resultColumn(const Subject& subject, std::string_view name)
     return listedColumn(*rows, *column);
 }
 
+/// What EXPLAIN says of the script's last query.
+Result<std::string> lastPlan(const Subject& subject, std::string_view /*argument*/)
+{
+    if (subject.results.empty() || !subject.results.back().rows)
+        return fail("The script must end with a SELECT");
+    return joined(subject.results.back().plan.lines, " ");
+}
+
 const std::map<std::string, Measurer>& measurers()
 {
     using Table = const Distribution&;
@@ -124,6 +132,7 @@ const std::map<std::string, Measurer>& measurers()
         {"rows_read", ofFilesRead(rowsOf)},
         {"buckets_read", ofFilesRead(bucketsOf)},
         {"result", resultColumn},
+        {"plan", lastPlan},
         {"bucket_pairs", ofJoin(false, [](Join join) { return join.pairs.size(); })},
         {"rows_moved", ofJoin(false, [](Join join) { return join.rowsMoved(); })},
         {"paired_matches", ofJoin(true, [](Join join) { return join.pairedMatches(); })},

@@ -87,7 +87,7 @@ Result<Picture> files(const Subject& subject, std::string_view argument)
             box.chips.end(), chips,
             {row[2], count / chips, box.use == Use::Read && wanted.contains({row[2]})});
     }
-    return Picture{table->name.table,
+    return Picture{table->name.table + '.' + names[1],
                    remarkOn(*table, reading) + (wanted.empty() ? "" : " · orange: returned"),
                    std::move(boxes)};
 }
@@ -160,7 +160,11 @@ Result<Picture> hashes(const Subject& subject, std::string_view name)
     ARROW_ASSIGN_OR_RAISE(HashTrace trace,
                           traceKeys({keys.begin(), keys.end()}, layout.bucketTypes()[0],
                                     layout.hash, layout.bucketCount));
-    return Picture{table->name.table, "how each key finds its file", std::move(trace)};
+    std::string remark = "how each key finds its file";
+    if (std::ranges::any_of(trace.keys, [](const KeyTrace& key) { return key.hash < 0; }))
+        remark += layout.hash == HashScheme::Spark ? " · a negative remainder gains the count"
+                                                   : " · a negative hash first gains 2³¹";
+    return Picture{table->name.table, std::move(remark), std::move(trace)};
 }
 
 template <bool TrustsNames>

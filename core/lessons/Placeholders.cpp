@@ -20,11 +20,15 @@ Status unknownName(std::string_view name, const Values& values)
                 didYouMean(name, {names.begin(), names.end()}));
 }
 
-/// Years and ids of four digits read better without a comma.
 std::string withCommas(const std::string& value)
 {
     const auto number = toNumber<int64_t>(value);
-    return number && *number >= 10'000 && value.front() != '0' ? formatCount(*number) : value;
+    return number && *number >= 1'000 && value.front() != '0' ? formatCount(*number) : value;
+}
+
+bool isInCode(std::string_view before, std::string_view after)
+{
+    return std::ranges::count(before, '`') % 2 == 1 && after.find('`') != std::string_view::npos;
 }
 
 std::string escaped(const std::string& value)
@@ -50,7 +54,7 @@ Result<std::string> fill(std::string_view text, const Values& values, bool isPro
             return unknownName(name, values);
         text.remove_prefix(name.size() + 1);
         if (isProse)
-            filled += withCommas(found->second);
+            filled += isInCode(filled, text) ? found->second : withCommas(found->second);
         else if (filled.ends_with('\'') && text.starts_with('\''))
             filled += escaped(found->second);
         else

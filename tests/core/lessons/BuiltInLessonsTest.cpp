@@ -84,10 +84,10 @@ private Q_SLOTS:
         QTest::addColumn<QString>("answers");
         int lesson = 0;
         for (const char* answers :
-             {"15 6 1 task 15 choice", "1 70 70 68 task choice", "2 384 12 1152 task",
-              "1 2 3 8 8 task", "70 choice choice 106 choice task", "2280 7 2 1 task task",
+             {"15 6 1 task 15 choice", "1 70 70 68 task choice", "2 384 12 1,152 task",
+              "1 2 3 8 8 task", "70 choice choice 106 choice task", "2,280 7 2 1 task task",
               "28 2 4 choice task", "16 8 4 4 choice", "choice choice choice 36 task",
-              "choice 5760 task"}) {
+              "choice 5,760 task"}) {
             QTest::addRow("lesson %d", lesson + 1) << lesson << answers;
             ++lesson;
         }
@@ -134,13 +134,17 @@ private Q_SLOTS:
         row(5, 6, "rand(7)", "salary", "the later ones had no chance");
         row(5, 6, "rand(7)", "country", "Sort by `rand()`");
         row(5, 6, "employees", "employees TABLESAMPLE(BUCKET 1 OUT OF 3)", "Only 1 of the 3 files");
+        row(5, 6, "rand(7)", "country DESC, rand(7)", "`rand()` alone");
+        row(5, 6, "employees", "employees WHERE id < 60", "left out before the draw");
+        row(5, 6, "employees", "employees TABLESAMPLE(BUCKET 1 OUT OF 2 ON id)", "Put all 106");
+        row(5, 6, "employees", "(SELECT * FROM employees ORDER BY id LIMIT 50) few", "one `LIMIT`");
         row(5, 6, "LIMIT 20", "LIMIT 19", "That gave 19 rows");
         row(6, 5, "INTO 7", "INTO 12", "9 of 12 buckets are empty");
         row(7, 5, "INTO 4", "INTO 3", "must be a multiple");
         row(9, 5, "rewritten", "elsewhere", "cannot judge");
-        row(10, 3, "(customer_id)", "(order_id)", "The search reads 9600");
+        row(10, 3, "(customer_id)", "(order_id)", "The search reads 9,600");
         row(10, 3, "INTO 8", "INTO 40", "There are 480 files");
-        row(10, 3, "FROM orders", "FROM orders WHERE month = 1", "each of the 9600 orders");
+        row(10, 3, "FROM orders", "FROM orders WHERE month = 1", "each of the 9,600 orders");
     }
 
     void explainsEachWrongSolution()

@@ -125,6 +125,8 @@ private Q_SLOTS:
         const Values values = {{"a", "it's"}, {"n", "12345"}};
         QCOMPARE(must(fillCode("'{a}' {n} ${n} {2} {", values)), R"('it\'s' 12345 ${n} {2} {)");
         QCOMPARE(must(fillProse("'{a}' {n}", values)), "'it's' 12,345");
+        QCOMPARE(must(fillProse("{n} `id = {n}` {n} ` {n}", {{"n", "2025"}})),
+                 "2,025 `id = 2025` 2,025 ` 2,025");
     }
 
     void touchesOnlyItsOwnWarehouse()
@@ -166,6 +168,15 @@ private Q_SLOTS:
             VERIFY_CONTAINS(errorOf(storage.rename(inside + "/a", path)), "outside");
         }
         QCOMPARE(readFile(inside + "side"), "kept");
+    }
+
+    void cannotFillTheDisk()
+    {
+        Classroom classroom(lessonOf(example), 0);
+        const std::string wide = "SELECT space(1000 + a.n % 2) AS s FROM numbers a CROSS JOIN t";
+        for (const std::string& script : {"CREATE TABLE big AS " + wide, wide + " CROSS JOIN t u"})
+            VERIFY_CONTAINS(errorOf(classroom.run(0, script, {})), "may write at most 256");
+        QCOMPARE(must(classroom.open(0, {})).rightAnswer().value, "3");
     }
 
     void startsEachRunAfresh()
