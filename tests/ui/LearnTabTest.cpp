@@ -7,6 +7,7 @@
 #include "ui/learn/Library.h"
 #include "ui/widgets/Controls.h"
 
+#include <QApplication>
 #include <QDir>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -65,6 +66,34 @@ void answer(Driver& driver, const lessons::Page& page, bool rightly)
     }
 }
 
+/// The captions that lose their end, which an audience cannot ask a tool tip for.
+QStringList cutCaptions(Driver& driver)
+{
+    QStringList cut;
+    for (const QLabel* label : driver.find<ui::LearnTab>()->findChildren<QLabel*>()) {
+        if (label->isVisible() && !label->wordWrap() && !label->text().isEmpty() &&
+            label->sizeHint().width() > label->width())
+            cut << label->text();
+    }
+    return cut;
+}
+
+/// Wherever the focus is.
+void press(Driver& driver, Qt::Key key, Qt::KeyboardModifiers modifiers = {})
+{
+    QTest::keyClick(driver.window().windowHandle(), key, modifiers);
+    driver.settle();
+}
+
+QString focused()
+{
+    const QWidget* widget = QApplication::focusWidget();
+    if (!widget)
+        return {};
+    return widget->accessibleName().isEmpty() ? widget->property("text").toString()
+                                              : widget->accessibleName();
+}
+
 void enter(Driver& driver, const QString& text)
 {
     driver.find<QLineEdit>()->setText(text);
@@ -118,10 +147,63 @@ private Q_SLOTS:
             QCOMPARE(said(driver, "Verdict"), "✓ Right");
             photograph(driver, name + "-right");
             QCOMPARE(driver.window().size(), size);
+            QTRY_COMPARE(cutCaptions(driver).join('|'), "");
             driver.click("Next");
         }
         driver.click("Contents");
         QCOMPARE(driver.text().count("✓ Done"), 1);
+    }
+
+    void isTaughtByKeyboard()
+    {
+        Driver driver("");
+        driver.window().activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&driver.window()));
+        driver.showTab(MainWindow::Learn);
+        driver.click("Projector");
+        driver.click("Contents");
+        for (int lesson = 0; lesson < 9; ++lesson)
+            press(driver, Qt::Key_Tab);
+        QCOMPARE(focused(), "Open lesson 9");
+        press(driver, Qt::Key_Return);
+        QCOMPARE(focused(), "Yes, in the same bucket");
+        press(driver, Qt::Key_Tab);
+        press(driver, Qt::Key_Tab);
+        press(driver, Qt::Key_Return);
+        QCOMPARE(said(driver, "Verdict"), "✓ Right");
+        for (const char* next : {"Run", "Step SQL", "Files", "Files", "Files"}) {
+            press(driver, Qt::Key_Tab);
+            QCOMPARE(focused(), next);
+        }
+
+        press(driver, Qt::Key_Left, Qt::AltModifier);
+        QCOMPARE(said(driver, "title"), "Does it help a join?");
+        QCOMPARE(driver.find<QPushButton>("Next")->text(), "Next lesson");
+        press(driver, Qt::Key_PageUp);
+        QCOMPARE(focused(), "Your answer");
+
+        driver.choose("Lesson", "7. Bucket joins");
+        driver.click("Step 5");
+        QCOMPARE(focused(), "Step SQL");
+        press(driver, Qt::Key_PageDown);
+        QCOMPARE(said(driver, "title"), "Buckets serve one column");
+
+        driver.find<QWidget>("Lesson")->setFocus();
+        press(driver, Qt::Key_Tab);
+        QVERIFY(focused().startsWith("Step "));
+        driver.find<QSpinBox>("Variant")->setFocus();
+        press(driver, Qt::Key_Up);
+        press(driver, Qt::Key_Up);
+        QCOMPARE(ui::Library::variant(), 2);
+    }
+
+    void opensALessonFromItsCard()
+    {
+        Driver driver("");
+        driver.showTab(MainWindow::Learn);
+        auto* card = driver.find<ui::Card>("2. Buckets are files");
+        driver.clickAt(card->childAt(card->rect().center()), {5, 5});
+        QCOMPARE(said(driver, "title"), "From a value to a file");
     }
 
     void runsWhatTheStudentTypes()
@@ -235,6 +317,14 @@ private Q_SLOTS:
         driver.click("All three");
         QCOMPARE(lanes->shownCells()[0].size(), 4);
         VERIFY_CONTAINS(driver.text(), "Files by spark");
+
+        driver.click("hive1");
+        driver.type("Keys", "7, -1");
+        VERIFY_CONTAINS(said(driver, "Narration"), "-1 becomes 2147483647");
+        // Spark's well-known hash(1).
+        driver.click("spark");
+        driver.type("Keys", "1");
+        VERIFY_CONTAINS(said(driver, "Narration"), "dividing -559580957 by 2 leaves -1");
         driver.type("Keys", "7, x");
         VERIFY_CONTAINS(said(driver, "Narration"), "'x' is no INT");
     }

@@ -2,26 +2,45 @@
 
 #include "core/base/Text.h"
 #include "ui/learn/Library.h"
-#include "ui/learn/Prose.h"
+#include "ui/widgets/Controls.h"
 
 #include <QGridLayout>
+#include <QMouseEvent>
 #include <QPushButton>
 
 namespace bucketscope::ui {
 
 namespace {
 
-Card* makeCard(const QString& title, Label* about, QWidget* footer)
-{
-    auto* card = new Card(title);
-    card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    card->body()->setSpacing(3);
-    about->setAlignment(Qt::AlignTop);
-    card->body()->addWidget(about, 1);
-    if (footer)
-        card->body()->addWidget(footer);
-    return card;
-}
+/// A click anywhere on it presses its button, if it has one.
+class ContentsCard : public Card {
+public:
+    ContentsCard(const QString& title, Label* about, Label* progress = nullptr,
+                 QPushButton* open = nullptr)
+        : Card(title), m_open(open)
+    {
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        body()->setSpacing(3);
+        about->setAlignment(Qt::AlignTop);
+        body()->addWidget(about, 1);
+        if (!open)
+            return;
+        body()->addWidget(makeRow({progress, nullptr, open}));
+        about->setTextInteractionFlags(Qt::NoTextInteraction);
+        open->setAutoDefault(true); // For Enter.
+        setCursor(Qt::PointingHandCursor);
+    }
+
+protected:
+    void mouseReleaseEvent(QMouseEvent* event) override
+    {
+        if (m_open && event->button() == Qt::LeftButton && rect().contains(event->pos()))
+            m_open->click();
+    }
+
+private:
+    QPushButton* m_open;
+};
 
 } // namespace
 
@@ -47,10 +66,12 @@ void ContentsView::refresh()
 
     QPushButton* play = makeButton("Open", Look::Link);
     play->setAccessibleName("Open the playground");
-    connect(play, &QPushButton::clicked, this, &ContentsView::playgroundChosen);
-    add(makeCard("Hash playground",
-                 Label::paragraph("Type values of your own, and watch each one find its file."),
-                 makeRow({nullptr, play})));
+    connect(play, &QPushButton::clicked, this,
+            [this] { Q_EMIT chosen(std::ssize(m_library->course())); });
+    add(new ContentsCard(
+        "Hash playground",
+        Label::paragraph("Type values of your own, and watch each one find its file."), nullptr,
+        play));
 
     QVBoxLayout* column = makeColumn(page, 8);
     column->addWidget(makeIntroduction());
@@ -79,8 +100,8 @@ QWidget* ContentsView::makeLessonCard(int index)
 {
     const lessons::CourseFile& file = m_library->course()[index];
     if (!file.lesson)
-        return makeCard(qs(file.name), Label::paragraph(qs(file.problem), Label::Tone::Error),
-                        nullptr);
+        return new ContentsCard(qs(file.name),
+                                Label::paragraph(qs(file.problem), Label::Tone::Error));
 
     const int steps = std::ssize(file.lesson->steps);
     const int done = Library::gradebook().stepsDone(*file.lesson, Library::variant());
@@ -96,9 +117,9 @@ QWidget* ContentsView::makeLessonCard(int index)
         start->setText("Continue");
     }
     start->setAccessibleName(QString("Open lesson %1").arg(index + 1));
-    connect(start, &QPushButton::clicked, this, [this, index] { Q_EMIT lessonChosen(index); });
-    return makeCard(qs(fmt::format("{}. {}", index + 1, file.lesson->title)),
-                    Label::paragraph(qs(file.lesson->about)), makeRow({progress, nullptr, start}));
+    connect(start, &QPushButton::clicked, this, [this, index] { Q_EMIT chosen(index); });
+    return new ContentsCard(qs(fmt::format("{}. {}", index + 1, file.lesson->title)),
+                            Label::paragraph(qs(file.lesson->about)), progress, start);
 }
 
 } // namespace bucketscope::ui

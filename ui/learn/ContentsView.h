@@ -16,8 +16,8 @@ public:
     void refresh();
 
 Q_SIGNALS:
-    void playgroundChosen();
-    void lessonChosen(int lesson);
+    /// Past the lessons is the playground.
+    void chosen(int lesson);
 
 private:
     QWidget* makeIntroduction() const;

@@ -18,6 +18,7 @@ public:
     {
         setAccessibleName(qs(lessons::withoutMarks(prose)));
         setFocusPolicy(Qt::TabFocus);
+        setAutoDefault(true); // Enter chooses it, as it checks a number.
         setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
         m_caption->setAttribute(Qt::WA_TransparentForMouseEvents);
         QVBoxLayout* column = makeColumn(this);
@@ -72,7 +73,6 @@ void ExerciseBox::addNumberField(QVBoxLayout* column)
     m_number->setMaximumWidth(150);
     QPushButton* check = makeButton("Check", Look::Primary);
     column->addWidget(makeRow({m_number, check, nullptr}));
-    setFocusProxy(m_number);
     connect(check, &QPushButton::clicked, this, &ExerciseBox::checkNumber);
     connect(m_number, &QLineEdit::returnPressed, this, &ExerciseBox::checkNumber);
 }

@@ -78,9 +78,10 @@ QList<QPoint> spotsOf(const lessons::FileBoxes& boxes, int columns)
     return spots;
 }
 
+/// A skipped file must still be legible through a projector.
 double opacityOf(const FileBox& box)
 {
-    return box.use == FileBox::Use::Skipped ? 0.5 : 1;
+    return box.use == FileBox::Use::Skipped ? 0.72 : 1;
 }
 
 } // namespace

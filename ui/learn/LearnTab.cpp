@@ -13,6 +13,7 @@
 #include <QComboBox>
 #include <QPushButton>
 #include <QSettings>
+#include <QShortcut>
 #include <QSpinBox>
 #include <QStackedWidget>
 #include <QThreadPool>
@@ -82,9 +83,8 @@ void LearnTab::build()
     connect(m_library, &Library::announced, this, [this](const QString& text, bool isFailure) {
         m_message->say(text, isFailure ? Label::Tone::Error : Label::Tone::Good);
     });
-    connect(m_contents, &ContentsView::lessonChosen, this, &LearnTab::choose);
-    connect(m_contents, &ContentsView::playgroundChosen, this,
-            [this] { choose(std::ssize(m_library->course())); });
+    connect(m_contents, &ContentsView::chosen, this,
+            [this](int lesson) { m_chooser->setCurrentIndex(lesson + 1); });
     connectSteps();
     m_projector->setChecked(QSettings().value(projectorKey).toBool());
     m_library->reload();
@@ -99,10 +99,11 @@ QWidget* LearnTab::makeHeader()
     m_stepRow = makeRow({});
     m_stepRow->layout()->setSpacing(2);
     m_stepButtons = new QButtonGroup(this);
-    QSpinBox* variant = makeNumber("Variant", 0, lessons::maxVariant, Library::variant());
-    variant->setKeyboardTracking(false);
-    variant->setPrefix("Variant ");
-    variant->setToolTip("Another number gives the exercises other figures, the same for everyone");
+    m_variant = makeNumber("Variant", 0, lessons::maxVariant, Library::variant());
+    m_variant->setKeyboardTracking(false);
+    m_variant->setPrefix("Variant ");
+    m_variant->setToolTip(
+        "Another number gives the exercises other figures, the same for everyone");
     m_reset = makeButton("Reset");
     m_reset->setToolTip("Build the lesson's tables again, and start this step afresh");
     m_projector = makeButton("Projector");
@@ -111,23 +112,39 @@ QWidget* LearnTab::makeHeader()
     QPushButton* more = makeButton("More", Look::Menu);
     more->setMenu(m_library->makeMenu(more));
 
-    connect(home, &QPushButton::clicked, this, [this] { choose(contents); });
-    connect(m_chooser, &QComboBox::currentIndexChanged, this,
-            [this](int index) { choose(index - 1); });
-    connect(m_stepButtons, &QButtonGroup::idClicked, this, &LearnTab::openStep);
-    connect(variant, &QSpinBox::valueChanged, this, [this](int number) {
+    connect(home, &QPushButton::clicked, this, [this] {
+        choose(contents);
+        focusPage();
+    });
+    connect(m_chooser, &QComboBox::currentIndexChanged, this, [this](int index) {
+        choose(index - 1);
+        focusPage();
+    });
+    connect(m_stepButtons, &QButtonGroup::idClicked, this, [this](int step) {
+        openStep(step);
+        focusPage();
+    });
+    connect(m_variant, &QSpinBox::valueChanged, this, [this](int number) {
         Library::setVariant(number);
         showCourse();
     });
     connect(m_projector, &QPushButton::toggled, this, &LearnTab::applyTypeSize);
     return makeRow({home, m_chooser, m_stepRow, nullptr, new BusyBar(m_library->task(), "Saving"),
-                    m_reset, variant, m_projector, more});
+                    m_reset, m_variant, m_projector, more});
 }
 
 void LearnTab::connectSteps()
 {
     connect(m_reset, &QPushButton::clicked, m_stepView, &StepView::reset);
+    connect(m_reset, &QPushButton::clicked, this, &LearnTab::focusPage);
     connect(m_stepView, &StepView::turned, this, &LearnTab::turn);
+    // What a presenter's remote sends. At a desk, these keys scroll.
+    for (const auto& [key, direction] : {std::pair(Qt::Key_PageUp, -1), {Qt::Key_PageDown, 1}}) {
+        auto* remote = new QShortcut(key, m_stepView);
+        remote->setEnabled(false);
+        connect(m_projector, &QPushButton::toggled, remote, &QShortcut::setEnabled);
+        connect(remote, &QShortcut::activated, this, [this, direction] { turn(direction); });
+    }
     connect(m_stepView, &StepView::tried, this, [this](const lessons::Feedback& feedback) {
         m_library->record([&](Gradebook& book) {
             book.recordTry(placeOf(*m_library, m_lesson, m_step), feedback.isRight, feedback.score);
@@ -170,6 +187,7 @@ void LearnTab::choose(int lesson)
     const QSignalBlocker quiet(m_chooser);
     m_chooser->setCurrentIndex(m_lesson + 1);
     m_reset->setVisible(opened != nullptr);
+    m_variant->setVisible(!isPlayground);
     m_message->hide();
     if (!opened) {
         m_pages->setCurrentWidget(isPlayground ? static_cast<QWidget*>(m_playground) : m_contents);
@@ -189,20 +207,29 @@ void LearnTab::openStep(int step)
     const lessons::CourseFile& file = m_library->course()[m_lesson];
     m_step = step;
     m_stepView->open({m_classroom, qs(file.name), step, static_cast<int>(file.lesson->steps.size()),
-                      Library::gradebook().markAt(placeOf(*m_library, m_lesson, step)).isDone()});
+                      Library::gradebook().markAt(placeOf(*m_library, m_lesson, step)).isDone(),
+                      m_lesson + 1 < std::ssize(m_library->course())});
     m_pages->setCurrentWidget(m_stepView);
     showSteps();
+}
+
+void LearnTab::focusPage()
+{
+    m_pages->currentWidget()->setFocus();
 }
 
 void LearnTab::turn(int direction)
 {
     const int step = m_step + direction;
-    if (m_stepButtons->button(step))
+    if (m_stepButtons->button(step)) {
         openStep(step);
-    else if (direction > 0 && m_lesson + 1 < std::ssize(m_library->course()))
-        choose(m_lesson + 1);
-    else
-        choose(contents);
+    } else {
+        const int lesson = m_lesson + direction;
+        choose(lesson < std::ssize(m_library->course()) ? lesson : contents);
+        if (m_classroom && direction < 0)
+            openStep(m_stepButtons->buttons().size() - 1);
+    }
+    focusPage();
 }
 
 void LearnTab::showSteps()
@@ -222,6 +249,9 @@ void LearnTab::showSteps()
             added->setAccessibleName(QString("Step %1").arg(step + 1));
             m_stepButtons->addButton(added, step);
             m_stepRow->layout()->addWidget(added);
+            setTabOrder(step == 0 ? static_cast<QWidget*>(m_chooser)
+                                  : m_stepButtons->button(step - 1),
+                        added);
         }
         const Gradebook::Place place = placeOf(*m_library, m_lesson, step);
         QAbstractButton* button = m_stepButtons->button(step);

@@ -7,6 +7,7 @@
 class QButtonGroup;
 class QComboBox;
 class QPushButton;
+class QSpinBox;
 class QStackedWidget;
 
 namespace bucketscope::lessons {
@@ -46,6 +47,8 @@ private:
     /// At its first step that is not done. Past the lessons is the playground, and -1 the contents.
     void choose(int lesson);
     void openStep(int step);
+    /// After the user has asked for another page, so that their next key goes to it.
+    void focusPage();
     void turn(int direction);
     void showSteps();
     void applyTypeSize();
@@ -55,6 +58,7 @@ private:
     QWidget* m_stepRow = nullptr;
     QButtonGroup* m_stepButtons = nullptr;
     QPushButton* m_reset = nullptr;
+    QSpinBox* m_variant = nullptr;
     QPushButton* m_projector = nullptr;
     Label* m_message = nullptr;
     QStackedWidget* m_pages = nullptr;

@@ -1,10 +1,12 @@
 #include "ui/learn/PictureCard.h"
 
+#include "core/base/Text.h"
 #include "core/lessons/Pictures.h"
 #include "ui/layout/ShareChart.h"
 #include "ui/learn/FileBoxesView.h"
 #include "ui/learn/JoinView.h"
 #include "ui/learn/LanesView.h"
+#include "ui/learn/LessonCard.h"
 #include "ui/learn/PointGridView.h"
 #include "ui/learn/Transport.h"
 #include "ui/sample/SummaryChart.h"
@@ -17,6 +19,7 @@
 #include <QHeaderView>
 
 #include <algorithm>
+#include <cmath>
 
 namespace bucketscope::ui {
 
@@ -92,7 +95,9 @@ QWidget* viewOf(const lessons::Estimates& estimates)
     SummaryFigures figures;
     figures.high = 0;
     for (const auto& [label, value, exact] : estimates.rows) {
-        const QString text = qs(fmt::format("{}: {:.{}f}", label, value, value < 100 ? 2 : 0));
+        const QString text = qs(label + ": " +
+                                (std::abs(value) < 100 ? fmt::format("{:.2f}", value)
+                                                       : formatCount(std::llround(value))));
         figures.rows.push_back({.group = {text}, .value = value, .exact = exact});
         figures.low = std::min({figures.low, value, exact});
         figures.high = std::max({figures.high, value, exact});
@@ -151,8 +156,8 @@ void fill(Card* card, const lessons::JoinScene& scene)
 
 Card* makePictureCard(const lessons::Picture& picture)
 {
-    auto* card = new Card(qs(picture.title));
-    card->setTitle(qs(picture.title), qs(picture.remark));
+    auto* card = new LessonCard(qs(picture.title));
+    card->setCaption(qs(picture.title), qs(picture.remark));
     // Pictures share what room there is, and never ask for more.
     card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     std::visit([card](const auto& content) { fill(card, content); }, picture.content);

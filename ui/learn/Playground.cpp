@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "ui/learn/FileBoxesView.h"
 #include "ui/learn/LanesView.h"
+#include "ui/learn/LessonCard.h"
 #include "ui/learn/Transport.h"
 #include "ui/widgets/Controls.h"
 
@@ -39,6 +40,17 @@ constexpr std::array<Example, 6> examples = {{
     {"Mondays", "2025-01-06, 2025-01-13, 2025-01-20, 2025-01-27", "DATE", 7},
 }};
 
+constexpr int moduloStage = 3;
+
+/// A key whose modulo is not the plain remainder of its hash, and so needs words.
+const lessons::KeyTrace* firstPuzzling(const HashTrace& trace)
+{
+    const auto found = std::ranges::find_if(trace.keys, [&](const lessons::KeyTrace& key) {
+        return (trace.scheme == HashScheme::Spark ? key.hash % trace.buckets : key.hash) < 0;
+    });
+    return found == trace.keys.end() ? nullptr : &*found;
+}
+
 } // namespace
 
 Playground::Playground()
@@ -48,7 +60,7 @@ Playground::Playground()
       m_transport(new Transport(2000)), m_narration(Label::paragraph()), m_lanes(new LanesView),
       m_scrolling(static_cast<QScrollArea*>(makeScrolling(m_lanes)))
 {
-    auto* way = new Card("From key to file");
+    auto* way = new LessonCard("From key to file");
     m_narration->setAccessibleName("Narration");
     m_narration->setAlignment(Qt::AlignTop);
     way->header()->addWidget(m_transport, 1);
@@ -57,7 +69,7 @@ Playground::Playground()
 
     auto* shelves = new QHBoxLayout;
     for (Shelf& shelf : m_shelves) {
-        shelf = {new Card("Files"), new FileBoxesView};
+        shelf = {new LessonCard("Files"), new FileBoxesView};
         shelf.card->body()->addWidget(shelf.files, 1);
         shelves->addWidget(shelf.card, 1);
     }
@@ -80,6 +92,7 @@ Playground::Playground()
 
 QWidget* Playground::makeControls()
 {
+    setFocusProxy(m_keys);
     m_keys->setAccessibleName("Keys");
     m_keys->setMaxLength(2000);
     m_keys->setPlaceholderText("Keys, with commas between them");
@@ -132,15 +145,17 @@ void Playground::retrace(bool isRecount)
 {
     const Result<std::vector<HashTrace>> made = traces();
     m_transport->setEnabled(made.ok());
-    m_scrolling->widget()->setVisible(made.ok());
+    m_scrolling->setVisible(made.ok());
     if (!made.ok()) {
         m_traces.clear();
         m_transport->setSteps(0, 0);
         for (const Shelf& shelf : m_shelves) {
-            shelf.card->setTitle("Files");
+            shelf.card->setCaption("Files");
             shelf.files->setBoxes({});
         }
-        m_narration->say(qs(made.status().message()), Label::Tone::Error);
+        m_narration->say(qs(made.status().message()), m_keys->text().trimmed().isEmpty()
+                                                          ? Label::Tone::Muted
+                                                          : Label::Tone::Error);
         return;
     }
     const std::vector<HashTrace> former = std::exchange(m_traces, *made);
@@ -173,8 +188,8 @@ void Playground::showPosition()
             continue;
         const HashTrace& trace = m_traces[index];
         const lessons::FileBoxes boxes = boxesOf(trace, position / stepsPerKey(), m_moved[index]);
-        card->setTitle("Files by " + qs(schemeName(trace.scheme)),
-                       std::ssize(boxes) < trace.buckets ? "empty ones are left out" : "");
+        card->setCaption("Files by " + qs(schemeName(trace.scheme)),
+                         std::ssize(boxes) < trace.buckets ? "empty ones are left out" : "");
         files->setBoxes(boxes);
     }
     m_narration->say(narration(), Label::Tone::Plain);
@@ -200,11 +215,15 @@ QString Playground::narration() const
         return "hive1 is the hash of Hive 1 and 2, and hive2 that of new tables since Hive 3. "
                "Spark has its own. The same keys land in different buckets.";
     const int position = m_transport->position();
-    if (position == 0 || !m_isStepping)
-        return "A key is the value that decides a row's file, its bucket. A hash turns the key "
-               "into a number. Press Play to follow each key, or change the bucket count.";
-    const auto [key, stage] = std::div(position - 1, lessons::KeyTrace::stages);
-    return qs(keys[key].reasons[stage]);
+    if (position > 0 && m_isStepping) {
+        const auto [key, stage] = std::div(position - 1, lessons::KeyTrace::stages);
+        return qs(keys[key].reasons[stage]);
+    }
+    if (const lessons::KeyTrace* puzzling = firstPuzzling(m_traces.front());
+        puzzling && position > 0)
+        return qs(puzzling->reasons[moduloStage]);
+    return "A key is the value that decides a row's file, its bucket. A hash turns the key into a "
+           "number. Press Play to follow each key, or change the bucket count.";
 }
 
 } // namespace bucketscope::ui

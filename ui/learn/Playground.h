@@ -11,10 +11,10 @@ class QSpinBox;
 
 namespace bucketscope::ui {
 
-class Card;
 class FileBoxesView;
 class Label;
 class LanesView;
+class LessonCard;
 class Segments;
 class Transport;
 
@@ -27,7 +27,7 @@ public:
 
 private:
     struct Shelf {
-        Card* card = nullptr;
+        LessonCard* card = nullptr;
         FileBoxesView* files = nullptr;
     };
 

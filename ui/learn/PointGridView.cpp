@@ -5,6 +5,7 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Theme.h"
 
+#include <QMap>
 #include <QPainter>
 
 #include <algorithm>
@@ -17,6 +18,15 @@ using Use = lessons::FileBox::Use;
 PointGridView::PointGridView(PointGrid grid) : m_grid(std::move(grid))
 {
     setAccessibleName("Grid of rows and their files");
+    QMap<int, QStringList> files;
+    for (const PointGrid::Point& point : m_grid.points) {
+        files[point.file] << qs(
+            fmt::format("({}, {})", m_grid.labels[0][point.across], m_grid.labels[1][point.up]));
+    }
+    QStringList lines = {qs(fmt::format("({}, {})", m_grid.columns[0], m_grid.columns[1]))};
+    for (const auto& [file, points] : files.asKeyValueRange())
+        lines << QString("File %1: ").arg(file + 1) + points.join(' ');
+    setAccessibleDescription(lines.join('\n'));
     setMinimumSize(140, 140);
     makeSavable(this);
 }

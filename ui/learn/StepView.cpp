@@ -10,7 +10,10 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QScrollBar>
+#include <QShortcut>
 #include <QTimer>
+
+#include <utility>
 
 namespace bucketscope::ui {
 
@@ -22,9 +25,8 @@ StepView::StepView()
       m_bench(new Workbench)
 {
     QPushButton* back = makeButton("Back");
-    back->setShortcut(Qt::ALT | Qt::Key_Left);
     back->setToolTip("Alt+Left");
-    m_next->setShortcut(Qt::ALT | Qt::Key_Right);
+    m_next->setAccessibleName("Next");
     m_next->setToolTip("Alt+Right");
     m_card->header()->addWidget(back);
     m_card->header()->addWidget(m_next);
@@ -41,6 +43,9 @@ StepView::StepView()
 
     connect(back, &QPushButton::clicked, this, [this] { Q_EMIT turned(-1); });
     connect(m_next, &QPushButton::clicked, this, [this] { Q_EMIT turned(1); });
+    for (const auto& [key, button] : {std::pair(Qt::Key_Left, back), {Qt::Key_Right, m_next}})
+        connect(new QShortcut(Qt::ALT | key, this), &QShortcut::activated, button,
+                &QPushButton::click);
     connect(m_bench, &Workbench::runRequested, this, &StepView::run);
 }
 
@@ -70,6 +75,10 @@ void StepView::redraw()
 void StepView::load(bool isReset)
 {
     m_card->setTitle(QString("Step %1 of %2").arg(m_place.step + 1).arg(m_place.steps));
+    const bool leavesLesson = m_place.step + 1 == m_place.steps && m_place.hasNextLesson;
+    m_next->setText(leavesLesson ? "Next lesson" : "Next");
+    if (isAncestorOf(window()->focusWidget()))
+        setFocus();
     // The last step stays in view until this one is ready, but takes no more answers.
     m_words->setEnabled(false);
     m_page.script.clear();
@@ -109,14 +118,29 @@ void StepView::showPage(const lessons::Page& page)
     text->setProse(page.text);
     m_bench->showPage(page);
     m_bench->setLocked(!page.answers.empty() && !m_place.isDone);
+    guideKeyboard();
     if (!m_exercise) {
         Q_EMIT tried({.isRight = true});
         return;
     }
     connect(m_exercise, &ExerciseBox::answered, this, &StepView::takeAnswer);
     connect(m_exercise, &ExerciseBox::gaveUp, this, &StepView::showSolution);
-    if (isVisible() && page.exercise == Exercise::Number)
-        m_exercise->setFocus();
+}
+
+void StepView::guideKeyboard()
+{
+    // Qt puts a new widget last, but the exercise is read before the workbench.
+    QList<QWidget*> controls = m_words->widget()->findChildren<QWidget*>();
+    controls.removeIf([](const QWidget* each) { return !(each->focusPolicy() & Qt::TabFocus); });
+    QWidget* before = m_next;
+    for (QWidget* control : std::as_const(controls))
+        setTabOrder(std::exchange(before, control), control);
+    if (window()->focusWidget() != this)
+        return;
+    if (m_page.exercise == Exercise::Task)
+        m_bench->focusEditor();
+    else
+        controls.value(0, m_next)->setFocus();
 }
 
 void StepView::showNotice(std::initializer_list<QWidget*> widgets)

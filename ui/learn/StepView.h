@@ -19,6 +19,7 @@ class Task;
 class Workbench;
 
 /// One step of a lesson: its words and exercise on the left, and its workbench on the right.
+/// Given the focus, it hands it on to where the answer goes, once the step is ready.
 class StepView : public QWidget {
     Q_OBJECT
 
@@ -31,6 +32,7 @@ public:
         int steps = 0;
         /// Then it may be run without a prediction.
         bool isDone = false;
+        bool hasNextLesson = false;
     };
 
     StepView();
@@ -52,6 +54,7 @@ Q_SIGNALS:
 private:
     void load(bool isReset);
     void showPage(const lessons::Page& page);
+    void guideKeyboard();
     /// In place of a page.
     void showNotice(std::initializer_list<QWidget*> widgets);
     void showMistake(const Status& status);

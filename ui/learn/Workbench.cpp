@@ -1,5 +1,6 @@
 #include "ui/learn/Workbench.h"
 
+#include "ui/learn/LessonCard.h"
 #include "ui/learn/PictureCard.h"
 #include "ui/widgets/SqlText.h"
 #include "ui/widgets/Theme.h"
@@ -13,7 +14,7 @@
 namespace bucketscope::ui {
 
 Workbench::Workbench()
-    : m_card(new Card("SQL")), m_editor(new SqlText("Step SQL")),
+    : m_card(new LessonCard("SQL")), m_editor(new SqlText("Step SQL")),
       m_run(makeButton("Run", Look::Primary)), m_message(Label::paragraph()), m_row(new QHBoxLayout)
 {
     m_editor->setAcceptDrops(false);
@@ -46,7 +47,7 @@ void Workbench::fitEditor()
 void Workbench::showPage(const lessons::Page& page)
 {
     m_card->setVisible(!page.script.empty());
-    m_card->setTitle("SQL");
+    m_card->setCaption("SQL");
     m_message->hide();
     setScript(page.script);
     showPictures(page.pictures);
@@ -54,14 +55,14 @@ void Workbench::showPage(const lessons::Page& page)
 
 void Workbench::showOutcome(const lessons::Outcome& outcome)
 {
-    m_card->setTitle("SQL", qs(outcome.summary));
+    m_card->setCaption("SQL", qs(outcome.summary));
     m_message->say(qs(outcome.note), Label::Tone::Warning);
     showPictures(outcome.pictures);
 }
 
 void Workbench::showFailure(const QString& message)
 {
-    m_card->setTitle("SQL");
+    m_card->setCaption("SQL");
     m_message->say(message, Label::Tone::Error);
 }
 
@@ -82,10 +83,15 @@ void Workbench::setScript(const std::string& script)
     fitEditor();
 }
 
+void Workbench::focusEditor()
+{
+    m_editor->setFocus();
+}
+
 void Workbench::setLocked(bool isLocked)
 {
     m_run->setEnabled(!isLocked);
-    m_card->setTitle("SQL", isLocked ? "Predict first, then run it" : "Change it as you like");
+    m_card->setCaption("SQL", isLocked ? "Predict first, then run it" : "Change it as you like");
 }
 
 void Workbench::showPictures(std::vector<lessons::Picture> pictures)

@@ -9,8 +9,8 @@ class QPushButton;
 
 namespace bucketscope::ui {
 
-class Card;
 class Label;
+class LessonCard;
 class SqlText;
 
 /// The right half of a step: its SQL, to change and run, above its pictures.
@@ -28,6 +28,7 @@ public:
 
     std::string script() const;
     void setScript(const std::string& script);
+    void focusEditor();
     /// A prediction comes before the run.
     void setLocked(bool isLocked);
 
@@ -38,7 +39,7 @@ private:
     void showPictures(std::vector<lessons::Picture> pictures);
     void fitEditor();
 
-    Card* m_card;
+    LessonCard* m_card;
     SqlText* m_editor;
     QPushButton* m_run;
     Label* m_message;
