@@ -1,14 +1,14 @@
 #include "core/warehouse/RowRouter.h"
 
 #include "core/base/Columns.h"
-#include "core/base/KeyTable.h"
 #include "core/base/RowBins.h"
 #include "core/base/Text.h"
-#include "core/formats/ValueText.h"
 #include "core/hash/BucketHash.h"
+#include "core/warehouse/RowPartitions.h"
 
-#include <arrow/array/array_binary.h>
 #include <arrow/record_batch.h>
+
+#include <unordered_map>
 
 namespace bucketscope {
 
@@ -42,11 +42,10 @@ Result<Batch> RowRouter::route(const Batch& rows)
     }
     const int valueColumns = rows->num_columns() - (hasLines(rows) ? 1 : 0);
     if (valueColumns > dataColumns) {
-        const Batch values = columnsOf(rows, dataColumns, valueColumns);
-        std::vector<int32_t> firstRows;
-        const std::vector<uint32_t> distinct = KeyTable().insert(values, firstRows);
-        ARROW_ASSIGN_OR_RAISE(const Batch firsts, takeRows(values, toArray(std::move(firstRows))));
-        ARROW_ASSIGN_OR_RAISE(const std::vector<int> numbers, numberPartitions(firsts));
+        ARROW_ASSIGN_OR_RAISE(const RowPartitions found,
+                              partitionsOf(columnsOf(rows, dataColumns, valueColumns),
+                                           m_table->partitionColumns, m_options.staticPartition));
+        ARROW_ASSIGN_OR_RAISE(const std::vector<int> numbers, numberPartitions(found));
         // NULL and '' are two values but one partition, whose rows must keep their order.
         std::unordered_map<int, int32_t> digitOfNumber;
         std::vector<int32_t> digitOfValue;
@@ -56,8 +55,8 @@ Result<Batch> RowRouter::route(const Batch& rows)
                 digitOfNumber.emplace(number, digitOfNumber.size()).first->second);
         std::vector<int32_t> digits(order.size());
         for (size_t row = 0; row < digits.size(); ++row) {
-            digits[row] = digitOfValue[distinct[row]];
-            labels[row] += label(numbers[distinct[row]], 0);
+            digits[row] = digitOfValue[found.ofRow[row]];
+            labels[row] += label(numbers[found.ofRow[row]], 0);
         }
         orderByDigit(order, digits, digitOfNumber.size());
     }
@@ -66,30 +65,18 @@ Result<Batch> RowRouter::route(const Batch& rows)
     return labelRows(stored, std::move(order), std::move(labels));
 }
 
-Result<std::vector<int>> RowRouter::numberPartitions(const Batch& distinctValues)
+Result<std::vector<int>> RowRouter::numberPartitions(const RowPartitions& found)
 {
-    std::vector<PartitionValues> values(distinctValues->num_rows(), m_options.staticPartition);
-    for (int i = 0; i < distinctValues->num_columns(); ++i) {
-        const Column& column = m_table->partitionColumns[m_options.staticPartition.size() + i];
-        ARROW_ASSIGN_OR_RAISE(const ArrayPtr formatted,
-                              formatValues(distinctValues->column(i), column.type));
-        int64_t row = 0;
-        for (const auto text : static_cast<const arrow::StringArray&>(*formatted)) {
-            if (!m_options.emptyTextToDefaultPartition &&
-                (text == "" || text == defaultPartitionName)) {
-                return fail("Column {} holds the text '{}', which a partition folder would turn "
-                            "into NULL. Partition by another column, or accept that change.",
-                            column.name, *text);
-            }
-            values[row++].emplace_back(text);
-        }
+    if (!m_options.emptyTextToDefaultPartition && !found.alteredColumn.empty()) {
+        return fail("Column {} holds the text '{}', which a partition folder would turn "
+                    "into NULL. Partition by another column, or accept that change.",
+                    found.alteredColumn, found.alteredText);
     }
     std::vector<int> numbers;
+    numbers.reserve(found.partitions.size());
     const std::scoped_lock lock(m_mutex);
-    for (const PartitionValues& partition : values) {
-        const std::string path = partitionPath(m_table->partitionColumns, partition);
-        numbers.push_back(m_partitions.emplace(path, m_partitions.size()).first->second);
-    }
+    for (const Partition& partition : found.partitions)
+        numbers.push_back(m_partitions.emplace(partition.path, m_partitions.size()).first->second);
     if (std::ssize(m_partitions) > m_options.maxPartitions) {
         return fail("The rows fall into more than {}, the limit for one write "
                     "(hive.exec.max.dynamic.partitions). Partition by a column with fewer values, "

@@ -4,6 +4,8 @@
 
 namespace bucketscope {
 
+struct RowPartitions;
+
 /// Works out which file each row of a write belongs in. Thread-safe.
 class RowRouter {
 public:
@@ -27,7 +29,7 @@ public:
     const std::map<std::string, int>& partitions() const { return m_partitions; }
 
 private:
-    Result<std::vector<int>> numberPartitions(const Batch& distinctValues);
+    Result<std::vector<int>> numberPartitions(const RowPartitions& found);
 
     std::shared_ptr<const TableDefinition> m_table;
     WriteOptions m_options;

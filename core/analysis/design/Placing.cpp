@@ -2,42 +2,16 @@
 
 #include "core/analysis/design/Design.h"
 #include "core/base/Columns.h"
-#include "core/base/KeyTable.h"
 #include "core/base/RowOrder.h"
-#include "core/formats/ValueText.h"
 #include "core/hash/BucketHash.h"
+#include "core/warehouse/RowPartitions.h"
 
-#include <arrow/array/array_binary.h>
 #include <arrow/record_batch.h>
 
 #include <algorithm>
 #include <numeric>
 
 namespace bucketscope {
-
-Result<RowPartitions> partitionsOf(const Batch& values, const Schema& columns)
-{
-    if (columns.empty())
-        return RowPartitions{{Partition()}, std::vector<uint32_t>(values->num_rows())};
-    std::vector<int32_t> firstRows;
-    RowPartitions result{.ofRow = KeyTable().insert(values, firstRows)};
-    result.partitions.resize(firstRows.size());
-    ARROW_ASSIGN_OR_RAISE(const Batch firsts, takeRows(values, toArray(std::move(firstRows))));
-    for (int i = 0; i < std::ssize(columns); ++i) {
-        ARROW_ASSIGN_OR_RAISE(const ArrayPtr texts,
-                              formatValues(firsts->column(i), columns[i].type));
-        auto partition = result.partitions.begin();
-        for (const auto text : static_cast<const arrow::StringArray&>(*texts)) {
-            const bool isAltered = text == "" || text == defaultPartitionName;
-            if (isAltered)
-                result.alteredColumn = columns[i].name;
-            (partition++)->values.emplace_back(isAltered ? std::nullopt : text);
-        }
-    }
-    for (Partition& partition : result.partitions)
-        partition.path = partitionPath(columns, partition.values);
-    return result;
-}
 
 Result<std::vector<int32_t>> filesOfRows(const TableSnapshot& table, const Batch& rows,
                                          const Schema& schema)

@@ -6,18 +6,6 @@
 /// Where rows would go in a table that has not been written.
 namespace bucketscope {
 
-struct RowPartitions {
-    /// Two may have one path, since NULL and '' share the default partition.
-    std::vector<Partition> partitions;
-    /// For each row, its place among them.
-    std::vector<uint32_t> ofRow;
-    /// A column with text that its folder would turn into NULL, or "".
-    std::string alteredColumn;
-};
-
-/// `values` holds the partition columns, perhaps none.
-Result<RowPartitions> partitionsOf(const Batch& values, const Schema& columns);
-
 /// For each row, its file's place in `table`, which has one file at most for each bucket of each
 /// partition. `rows` has the columns of `schema`, and among them the key and partition columns.
 Result<std::vector<int32_t>> filesOfRows(const TableSnapshot& table, const Batch& rows,

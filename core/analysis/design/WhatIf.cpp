@@ -7,6 +7,7 @@
 #include "core/base/Text.h"
 #include "core/hash/BucketHash.h"
 #include "core/table/FileName.h"
+#include "core/warehouse/RowPartitions.h"
 #include "core/warehouse/RowRouter.h"
 #include "core/warehouse/Writing.h"
 
