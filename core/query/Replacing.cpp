@@ -3,24 +3,44 @@
 #include "core/base/Parallel.h"
 #include "core/formats/Unread.h"
 
+#include <algorithm>
+#include <atomic>
+
 namespace bucketscope {
+
+Result<std::string> firstUnread(const StoragePtr& storage, const TableSnapshot& table,
+                                const Job& job)
+{
+    std::vector<std::string> unread(table.files.size());
+    std::atomic<size_t> found = unread.size();
+    job.progress->begin("Checking that nothing is lost", table.bytes());
+    ARROW_RETURN_NOT_OK(parallelFor(unread.size(), job, [&](size_t index) -> Status {
+        if (index > found)
+            return Status::OK();
+        const DataFile& file = table.files[index];
+        ARROW_ASSIGN_OR_RAISE(
+            unread[index], findUnread({storage, file.location, file.bytes, table.definition}, job));
+        job.progress->advance(file.bytes);
+        if (!unread[index].empty())
+            found = index;
+        return Status::OK();
+    }));
+    const auto first =
+        std::ranges::find_if_not(unread, [](const std::string& text) { return text.empty(); });
+    if (first == unread.end())
+        return std::string();
+    return fmt::format("In {}, {}", table.files[first - unread.begin()].path, *first);
+}
 
 Status checkReplaceable(const StoragePtr& storage, const TableSnapshot& table, const Job& job)
 {
-    job.progress->begin("Checking that nothing is lost", table.bytes());
-    return parallelFor(table.files.size(), job, [&](size_t index) -> Status {
-        const DataFile& file = table.files[index];
-        ARROW_ASSIGN_OR_RAISE(
-            const std::string unread,
-            findUnread({storage, file.location, file.bytes, table.definition}, job));
-        job.progress->advance(file.bytes);
-        if (unread.empty())
-            return Status::OK();
-        return fail("In {}, {}, so replacing the file would lose data. Declare a missing column "
-                    "with ALTER TABLE ... ADD COLUMNS, write a new table instead, or accept the "
-                    "loss with INSERT OVERWRITE.",
-                    file.path, unread);
-    });
+    ARROW_ASSIGN_OR_RAISE(const std::string unread, firstUnread(storage, table, job));
+    if (unread.empty())
+        return Status::OK();
+    return fail("{}, so replacing the file would lose data. Declare a missing column "
+                "with ALTER TABLE ... ADD COLUMNS, write a new table instead, or accept the "
+                "loss with INSERT OVERWRITE.",
+                unread);
 }
 
 Pieces refusingLoss(Pieces rows, const Job& job)

@@ -7,6 +7,11 @@
 
 namespace bucketscope {
 
+/// "In 000000_0, column s is not declared", of the first file that holds more than the table reads
+/// of it. Empty if none does.
+Result<std::string> firstUnread(const StoragePtr& storage, const TableSnapshot& table,
+                                const Job& job);
+
 /// For files that their own rows will replace. Fails if one holds more than the table reads of it.
 Status checkReplaceable(const StoragePtr& storage, const TableSnapshot& table, const Job& job);
 

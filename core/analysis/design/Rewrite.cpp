@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/query/Replacing.h"
+#include "core/table/StatedColumns.h"
 #include "core/warehouse/Transaction.h"
 #include "core/warehouse/Writing.h"
 
@@ -52,13 +53,25 @@ Result<WriteSummary> rewriteInPlace(const Warehouse& warehouse, const RewriteReq
     return writeAndCommit(*change, rows, options, job);
 }
 
+/// Delta and ACID files hold more than the table by design, and columns that were taken from
+/// Parquet or ORC files leave nothing out.
+bool mayHoldUnread(const TableSnapshot& table)
+{
+    return !table.delta && !table.acid &&
+           (table.origin != TableSnapshot::Origin::Files || !isColumnar(table.definition->format));
+}
+
+/// Sets `unread` to something in the files that the copy lacks.
 Result<WriteSummary> copyTable(const Warehouse& warehouse, const Warehouse& destination,
                                const RewriteRequest& request, const WriteOptions& options,
-                               const Job& job)
+                               std::string& unread, const Job& job)
 {
     ARROW_ASSIGN_OR_RAISE(const OpenTable table, warehouse.openTable(request.table, job));
     ARROW_ASSIGN_OR_RAISE(const TableDefinition target,
                           definitionOf(*table.snapshot->definition, request.design));
+    if (mayHoldUnread(*table.snapshot)) {
+        ARROW_ASSIGN_OR_RAISE(unread, firstUnread(warehouse.storage(), *table.snapshot, job));
+    }
     const RowSource rows = [&](const TableSnapshot&) {
         return rowsOf(warehouse, table, request.design, target, job);
     };
@@ -87,9 +100,11 @@ Result<std::string> rewriteTable(const Warehouse& warehouse, const Warehouse& de
     own.tally = std::make_shared<Tally>();
     const WriteOptions options{.overwrite = true,
                                .emptyTextToDefaultPartition = request.emptyTextAsNull};
+    std::string unread;
     ARROW_ASSIGN_OR_RAISE(const WriteSummary written,
-                          request.copy ? copyTable(warehouse, destination, request, options, own)
-                                       : rewriteInPlace(warehouse, request, options, own));
+                          request.copy
+                              ? copyTable(warehouse, destination, request, options, unread, own)
+                              : rewriteInPlace(warehouse, request, options, own));
     std::string summary =
         fmt::format("Wrote {} to {} of {}.", counted(written.rows, "row"),
                     counted(written.files, "file"), request.copy.value_or(request.table).text());
@@ -97,6 +112,8 @@ Result<std::string> rewriteTable(const Warehouse& warehouse, const Warehouse& de
         summary +=
             fmt::format("\nIn the copy, NULL stands for {} that did not fit the column's type.",
                         counted(own.tally->nullified, "value"));
+    if (!unread.empty())
+        summary += fmt::format("\n{}, so the copy has less than the files do.", unread);
     return summary;
 }
 

@@ -73,6 +73,23 @@ private Q_SLOTS:
         QCOMPARE(warehouse.rows("ALTER TABLE t CONCATENATE; SELECT * FROM t ORDER BY 1"), rows);
     }
 
+    void aCopySaysWhatItLacks()
+    {
+        TestWarehouse warehouse;
+        warehouse.rows("CREATE TABLE t (n INT) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','");
+        addTwice(warehouse, "1,more\n");
+        const Warehouse& own = warehouse.session().warehouse();
+        const auto copyTo = [&](const char* name) {
+            return QString::fromStdString(must(
+                rewriteTable(own, own, {{"default", "t"}, {}, TableName{"default", name}}, {})));
+        };
+        const QString summary = copyTo("less");
+        VERIFY_CONTAINS(summary, "In one, ");
+        VERIFY_CONTAINS(summary, "'more' has no place");
+        warehouse.rows("ALTER TABLE t ADD COLUMNS (s STRING)");
+        QCOMPARE(copyTo("whole"), "Wrote 2 rows to 1 file of default.whole.");
+    }
+
     void declaringTheColumnKeepsIt()
     {
         TestWarehouse warehouse;
