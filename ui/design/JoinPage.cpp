@@ -75,6 +75,11 @@ void JoinPage::reset()
     offerTables();
 }
 
+SnapshotPtr JoinPage::drawn(const TableName& name) const
+{
+    return workspace()->stateOf(name).drawn();
+}
+
 void JoinPage::offerTables()
 {
     std::vector<TableName> tables;
@@ -87,10 +92,11 @@ void JoinPage::offerTables()
     m_tables = tables;
     const QSignalBlocker quiet(m_other);
     m_other->clear();
+    m_other->parentWidget()->setVisible(!tables.empty());
     for (const TableName& name : tables)
         m_other->addItem(qs(name.text()));
     const auto likely = std::ranges::find_if(tables, [this](const TableName& name) {
-        const SnapshotPtr other = workspace()->stateOf(name).snapshot;
+        const SnapshotPtr other = drawn(name);
         return other && !sharedColumn(*table(), *other).empty();
     });
     m_other->setCurrentIndex(likely == tables.end() ? 0 : likely - tables.begin());
@@ -99,23 +105,25 @@ void JoinPage::offerTables()
 
 void JoinPage::offerColumns()
 {
-    const SnapshotPtr other =
-        m_tables.empty() ? nullptr
-                         : workspace()->stateOf(m_tables[m_other->currentIndex()]).snapshot;
+    const SnapshotPtr own = drawn(table()->name);
+    const SnapshotPtr other = m_tables.empty() ? nullptr : drawn(m_tables[m_other->currentIndex()]);
     for (const auto& [picker, side] :
          {std::pair(m_ownColumns, table()), std::pair(m_otherColumns, other)}) {
         const QSignalBlocker quiet(picker);
         picker->setColumns(side ? plainColumns(*side) : std::vector<std::string>());
-        picker->setPicked(other ? sharedColumn(*table(), *other) : std::vector<std::string>());
+        picker->setPicked(own && other ? sharedColumn(*own, *other) : std::vector<std::string>());
     }
 }
 
 void JoinPage::refresh()
 {
     offerTables();
+    task()->abandon();
     showAdvice({});
     if (m_tables.empty())
         return m_reason->say("There is no other table here. Open the folder that holds both.");
+    if (m_ownColumns->picked().empty() || m_otherColumns->picked().empty())
+        return m_reason->say("Pick the columns that the join compares.");
     const std::array<JoinSide, 2> sides = {
         JoinSide{table()->name, m_ownColumns->picked()},
         JoinSide{m_tables[m_other->currentIndex()], m_otherColumns->picked()}};

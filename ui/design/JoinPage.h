@@ -17,6 +17,8 @@ public:
 private:
     void reset() override;
     void refresh() override;
+    /// With its detected buckets, once it is checked. Null until it is opened.
+    SnapshotPtr drawn(const TableName& name) const;
     void offerTables();
     void offerColumns();
     void showAdvice(const JoinAdvice& advice);

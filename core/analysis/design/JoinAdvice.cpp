@@ -1,5 +1,6 @@
 #include "core/analysis/design/JoinAdvice.h"
 
+#include "core/analysis/check/Detection.h"
 #include "core/analysis/design/Planning.h"
 #include "core/base/Text.h"
 
@@ -102,6 +103,42 @@ bool isVerified(const TableSnapshot& table)
     return std::ranges::all_of(table.files, &DataFile::verified);
 }
 
+/// Whether its buckets were detected by withDetectedLayout(), and are not declared.
+bool isDetected(const TableSnapshot& table)
+{
+    return table.origin == TableSnapshot::Origin::Files && table.definition->isBucketed();
+}
+
+/// A folder with no definition may well have buckets, and Spark would know of them.
+Result<SnapshotPtr> withDetectedLayout(const StoragePtr& storage, const SnapshotPtr& table,
+                                       const Job& job)
+{
+    if (table->origin != TableSnapshot::Origin::Files || table->delta)
+        return table;
+    ARROW_ASSIGN_OR_RAISE(const Detection found, detectLayout(storage, *table, job));
+    return found.layouts.empty() ? table : withLayout(*table, found.layouts.front());
+}
+
+/// Judges detected buckets as if they were declared, though no query goes by them until they are.
+Result<JoinAdvice> judgeToday(TrialPlanner& planner, const sql::Query& query, const Tables& tables)
+{
+    std::string detected;
+    std::vector<SnapshotPtr> judged(tables.begin(), tables.end());
+    for (SnapshotPtr& table : judged) {
+        if (!isDetected(*table))
+            continue;
+        detected += fmt::format("{} is detected as bucketed by {}.\n", table->name.text(),
+                                BucketLayout::declaredBy(*table->definition)->text());
+        table = asIfWritten(*table, {});
+    }
+    ARROW_ASSIGN_OR_RAISE(const QueryPlan plan, planner.plan(query, judged));
+    const JoinPlan& join = plan.joins[0];
+    if (goesByBucket(join) && !detected.empty())
+        return JoinAdvice{
+            false, detected + "The buckets match, but a query relies only on a declared layout."};
+    return JoinAdvice{goesByBucket(join), detected + join.reason};
+}
+
 void adopt(JoinAdvice& advice, const Proposal& proposal, const Tables& tables)
 {
     std::vector<std::string> steps;
@@ -113,6 +150,9 @@ void adopt(JoinAdvice& advice, const Proposal& proposal, const Tables& tables)
                                         table.name.text(), formatBytes(table.bytes()),
                                         counted(design->buckets, "bucket"),
                                         joined(design->key, ", "), schemeName(design->hash)));
+        } else if (isDetected(table)) {
+            steps.push_back(
+                fmt::format("Choose Use this layout for {} in Layout.", table.name.text()));
         } else if (!isVerified(table)) {
             steps.push_back(fmt::format("Check every row of {} in Layout, and repair it if some "
                                         "are misplaced.",
@@ -133,12 +173,12 @@ Result<JoinAdvice> adviseJoin(const Warehouse& warehouse, const Sides& sides, co
     Tables tables;
     for (const int side : {0, 1}) {
         ARROW_ASSIGN_OR_RAISE(const OpenTable table, warehouse.openTable(sides[side].table, job));
-        tables[side] = table.snapshot;
+        ARROW_ASSIGN_OR_RAISE(tables[side],
+                              withDetectedLayout(warehouse.storage(), table.snapshot, job));
     }
     TrialPlanner planner(warehouse, sides[0].table.database, job);
     const sql::Query query = joinQuery(sides);
-    ARROW_ASSIGN_OR_RAISE(const QueryPlan today, planner.plan(query, {tables[0], tables[1]}));
-    JoinAdvice advice{goesByBucket(today.joins[0]), today.joins[0].reason};
+    ARROW_ASSIGN_OR_RAISE(JoinAdvice advice, judgeToday(planner, query, tables));
     if (advice.goesByBucket)
         return advice;
 

@@ -20,7 +20,7 @@ struct JoinAdvice {
     };
 
     bool goesByBucket = false;
-    /// The planner's own words.
+    /// The planner's own words, after any layouts that were detected.
     std::string reason;
     /// If it does not: the cheapest way to make it, in words and as the tables to rewrite.
     std::string remedy;
@@ -28,7 +28,7 @@ struct JoinAdvice {
 };
 
 /// Whether the join goes bucket by bucket. Each change that it proposes was planned and found to
-/// work. Reads no rows.
+/// work. Reads no rows, but for a sample that detects the buckets of a folder with no definition.
 Result<JoinAdvice> adviseJoin(const Warehouse& warehouse, const std::array<JoinSide, 2>& sides,
                               const Job& job);
 
