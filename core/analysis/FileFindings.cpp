@@ -91,13 +91,13 @@ std::optional<Finding> smallFiles(const TableSnapshot& table)
     std::ranges::transform(table.files, sizes.begin(), &DataFile::bytes);
     if (sizes.size() < manyFiles || lowerMedian(sizes) >= smallBytes)
         return std::nullopt;
-    return Finding{Kind::SmallFiles, Severity::Warning, "Files are small",
-                   fmt::format("{}, median {}. Every write adds a file for each partition and "
-                               "bucket, and each costs time to open.",
-                               counted(std::ssize(sizes), "file"), formatBytes(lowerMedian(sizes))),
-                   table.delta
-                       ? "Merge them with OPTIMIZE, or use fewer partitions."
-                       : "Use fewer partitions or buckets, and merge appends with CONCATENATE."};
+    return Finding{
+        Kind::SmallFiles, Severity::Warning, "Files are small",
+        fmt::format("{}, median {}. Each costs time to open.", counted(std::ssize(sizes), "file"),
+                    formatBytes(lowerMedian(sizes))),
+        table.delta ? "Merge them with OPTIMIZE, or use fewer partitions."
+                    : "Every write adds a file for each partition and bucket. Use fewer of those, "
+                      "and merge appends with CONCATENATE."};
 }
 
 std::optional<Finding> tooManyPartitions(const TableSnapshot& table)

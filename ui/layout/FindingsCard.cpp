@@ -9,6 +9,7 @@
 
 #include <QDialog>
 #include <QListView>
+#include <QSet>
 #include <QStringListModel>
 
 #include <algorithm>
@@ -30,6 +31,11 @@ Label* titleOf(const Finding& finding)
     Label* title = Label::heading(signs[severity] + qs(finding.title));
     title->setTone(tones[severity]);
     return title;
+}
+
+Label* remedyOf(const Finding& finding)
+{
+    return Label::paragraph("Remedy: " + qs(finding.remedy));
 }
 
 bool isSkew(const Finding& finding)
@@ -120,8 +126,12 @@ void FindingsCard::showFindings(const Distribution& distribution)
     }
     const bool isBucketed = distribution.axis() == Distribution::Axis::Buckets;
     const auto findings = findingsToShow(distribution, m_workspace->selectedState().check.get());
-    for (const Finding& finding : findings)
-        add(finding);
+    QSet<QString> offered;
+    for (const Finding& finding : findings) {
+        const QString button = qs(remedyCaption(finding.kind));
+        add(finding, offered.contains(button) ? QString() : button);
+        offered << button;
+    }
     m_list->addStretch();
     m_showsSkew = std::ranges::any_of(findings, [isBucketed](const Finding& finding) {
         return isSkew(finding) && isBucketed != (finding.kind == Kind::PartitionSkew);
@@ -129,25 +139,29 @@ void FindingsCard::showFindings(const Distribution& distribution)
     showCheckState();
 }
 
-void FindingsCard::add(const Finding& finding)
+void FindingsCard::add(const Finding& finding, const QString& button)
 {
+    // So that several findings fit, the remedy of a warning is among its details.
+    const bool defersRemedy =
+        finding.severity == Finding::Severity::Warning && !finding.remedy.empty();
     QWidget* heading = makeRow({titleOf(finding), nullptr});
-    if (!finding.details.empty()) {
+    if (defersRemedy || !finding.details.empty()) {
         QPushButton* details = makeButton(detailsCaption(finding), Look::Link);
+        details->setAccessibleDescription(qs(finding.title));
         connect(details, &QPushButton::clicked, this, [this, finding] { showDetails(finding); });
         heading->layout()->addWidget(details);
     }
     m_list->addWidget(heading);
     m_list->addWidget(Label::paragraph(qs(finding.message), Tone::Plain));
-    if (!finding.remedy.empty())
-        m_list->addWidget(Label::paragraph("Remedy: " + qs(finding.remedy)));
-    if (const std::string_view caption = remedyCaption(finding.kind); !caption.empty()) {
-        QPushButton* remedy = makeButton(qs(caption));
+    if (!defersRemedy && !finding.remedy.empty())
+        m_list->addWidget(remedyOf(finding));
+    if (!button.isEmpty()) {
+        QPushButton* remedy = makeButton(button);
         connect(remedy, &QPushButton::clicked, this,
                 [this, kind = finding.kind] { Q_EMIT remedyRequested(kind); });
         m_list->addWidget(makeRow({remedy, nullptr}));
     }
-    m_list->addSpacing(8);
+    m_list->addSpacing(4);
 }
 
 void FindingsCard::showDetails(const Finding& finding)
@@ -155,12 +169,12 @@ void FindingsCard::showDetails(const Finding& finding)
     auto* dialog = new QDialog(window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(qs(finding.title));
-    dialog->resize(820, 440);
     QListView* list = makeDetailList(finding);
     QPushButton* open = makeButton("Show the file", Look::Primary);
     QPushButton* close = makeButton("Close");
     auto* column = new QVBoxLayout(dialog);
     column->addWidget(Label::paragraph(qs(finding.message), Tone::Plain));
+    column->addWidget(remedyOf(finding));
     column->addWidget(list, 1);
     column->addWidget(makeRow({nullptr, close, open}));
 
@@ -173,7 +187,10 @@ void FindingsCard::showDetails(const Finding& finding)
         }
     };
     list->setCurrentIndex(list->model()->index(0, 0));
-    open->setVisible(fileNamedBy(*table, finding.details.front()) != nullptr);
+    list->setHidden(finding.details.empty());
+    const bool namesFile = !finding.details.empty() && fileNamedBy(*table, finding.details.front());
+    open->setVisible(namesFile);
+    dialog->resize(namesFile ? QSize(820, 440) : QSize(600, finding.details.empty() ? 150 : 280));
     connect(open, &QPushButton::clicked, dialog, showFile);
     connect(list, &QListView::activated, dialog, showFile);
     connect(close, &QPushButton::clicked, dialog, &QDialog::reject);

@@ -27,7 +27,8 @@ Q_SIGNALS:
     void remedyRequested(bucketscope::Finding::Kind kind);
 
 private:
-    void add(const Finding& finding);
+    /// `button` is the caption of the way to its remedy, or empty.
+    void add(const Finding& finding, const QString& button);
     void showDetails(const Finding& finding);
     void showCheckState();
     /// Has the bar show the selected table's check.

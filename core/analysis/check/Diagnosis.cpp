@@ -12,10 +12,13 @@ namespace {
 using Kind = Finding::Kind;
 using Severity = Finding::Severity;
 
-constexpr std::string_view rewriteRemedy =
-    "Rewrite the table with INSERT OVERWRITE, which hashes and sorts every row. Until then, turn "
-    "off "
-    "bucket joins and bucket pruning for it in Hive and Spark.";
+/// Only Bucketscope's CONCATENATE moves and sorts rows. Hive's just joins files.
+std::string_view repairOf(const TableSnapshot& table)
+{
+    const bool isOurs =
+        table.origin == TableSnapshot::Origin::Warehouse && !table.definition->external;
+    return isOurs ? "ALTER TABLE ... CONCATENATE" : "INSERT OVERWRITE";
+}
 
 Finding wrongHash(const TableCheck& check)
 {
@@ -60,7 +63,7 @@ Finding countMismatch(const TableCheck& check)
                 counts.size() == 1 ? formatCount(*counts.begin()) : "other counts"),
             isEverywhere
                 ? fmt::format("Declare it INTO {} BUCKETS, or rewrite it.", *counts.begin())
-                : "Rewrite those partitions with INSERT OVERWRITE.",
+                : fmt::format("Rewrite those partitions with {}.", repairOf(table)),
             std::move(details)};
 }
 
@@ -95,7 +98,9 @@ std::optional<Finding> misplacedRows(const TableCheck& check)
                     counted(std::ssize(details), "file"),
                     hasOtherKey ? fmt::format("The files fit {} instead.", found->text())
                                 : "Such files were renamed, or loaded without being hashed."),
-        std::string(rewriteRemedy),
+        fmt::format("Rewrite the table with {}. Until then, turn off its bucket joins and "
+                    "bucket pruning in Hive and Spark.",
+                    repairOf(*check.table)),
         std::move(details)};
 }
 
@@ -119,7 +124,8 @@ std::optional<Finding> unsorted(const TableCheck& check)
                     "order, so a sort-merge join can lose rows.",
                     check.table->definition->sortColumns[0].name, formatCount(std::ssize(details)),
                     counted(std::ssize(check.table->files), "file")),
-        "Rewrite the table with INSERT OVERWRITE, or take SORTED BY out of its definition.",
+        fmt::format("Rewrite the table with {}, or take SORTED BY out of its definition.",
+                    repairOf(*check.table)),
         std::move(details)};
 }
 

@@ -59,8 +59,7 @@ std::string figuresHtml(const Distribution& distribution)
              {"Size", formatBytes(table.bytes())},
              {"Partitions", isPartitioned ? formatCount(table.partitionCount()) : "none"},
              {"Files", formatCount(std::ssize(table.files))},
-             {fmt::format("Largest {} ÷ even share", distribution.noun()),
-              formatSkew(distribution.skew(Measure::Rows))}})
+             {"Skew (1.0× is even)", formatSkew(distribution.skew(Measure::Rows))}})
         html += fmt::format("<div><small>{}</small><b>{}</b></div>", name, value);
     return fmt::format(R"(<div class="figures">{}</div>)", html);
 }
@@ -68,7 +67,10 @@ std::string figuresHtml(const Distribution& distribution)
 std::string findingsHtml(const TableCheck& check)
 {
     constexpr size_t mostDetails = 100;
-    std::string html = fmt::format("<p>{}</p>", htmlEscaped(check.detection.explanation));
+    const bool isDetected = check.detected() && !check.declared;
+    std::string html = fmt::format(
+        "<p>{}{}</p>", isDetected ? "No DDL was given, so the layout was detected. " : "",
+        htmlEscaped(check.detection.explanation));
     for (const Finding& finding : check.findings) {
         const std::string_view severity = severityName(finding.severity);
         html += fmt::format(R"(<h3 class="{0}">{1} <small>{0}</small></h3><p>{2}</p>)", severity,
@@ -118,7 +120,8 @@ std::string htmlReport(const TableCheck& check)
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>{0}: layout report</title><style>{1}</style></head><body>
 <h1>{0}</h1><p class="muted">{2}</p><p class="muted">{3}</p>
-{4}<p class="muted">Buckets count from 1, so bucket 1 is the file numbered 0. Made with Bucketscope {5}.</p>
+{4}<p class="muted">The even share is what each part would hold if all were equal, and skew is the largest over that.
+Buckets count from 1, so bucket 1 is the file numbered 0. Made with Bucketscope {5}.</p>
 </body></html>
 )",
                        htmlEscaped(table.name.text()), styleSheet,

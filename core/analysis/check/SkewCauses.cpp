@@ -36,7 +36,7 @@ public:
         }
         if (findings.empty())
             return isWhole ? std::vector{even()} : findings;
-        findings.front().message += " " + whetherItMatters();
+        findings.front().remedy += " " + whetherItMatters();
         return findings;
     }
 
@@ -84,11 +84,10 @@ private:
         Finding finding{
             Kind::HotKey, Severity::Warning, fmt::format("One key fills bucket {}", bucket + 1),
             fmt::format(
-                "{} {} holds {} of all rows ({}), which makes its bucket {} the even share.", m_key,
-                key.text, formatShare(key.rows, m_census.rows), formatCount(key.rows),
-                formatSkew(skewOf(bucket))),
+                "{} {} holds {} of all rows, so a join waits for a bucket {} the even share.",
+                m_key, key.text, formatShare(key.rows, m_census.rows), formatSkew(skewOf(bucket))),
             "More buckets will not split a key. Add a second column to the bucket key, or pick "
-            "another."};
+            "another. If joins need this key, join that value's rows apart from the rest."};
         for (const auto& [other, itsBucket] : commonest)
             finding.details.push_back(fmt::format("{} in bucket {}: {}", other.text, itsBucket + 1,
                                                   counted(other.rows, "row")));
@@ -104,13 +103,10 @@ private:
             return std::nullopt;
         return Finding{
             Kind::NullKeys, Severity::Warning, fmt::format("NULL keys fill bucket {}", bucket + 1),
-            fmt::format(
-                "{} is NULL in {} of all rows ({}), and every NULL goes to the same bucket, which "
-                "makes it {} the even share.",
-                m_key, formatShare(rows, m_census.rows), formatCount(rows),
-                formatSkew(skewOf(bucket))),
-            "Fill in the missing keys, keep those rows apart, or add a second column to the bucket "
-            "key."};
+            fmt::format("{} is NULL in {} of all rows, which makes their bucket {} the even share.",
+                        m_key, formatShare(rows, m_census.rows), formatSkew(skewOf(bucket))),
+            "Every NULL goes to the same bucket. Fill in the missing keys, keep those rows apart, "
+            "or add a second column to the bucket key."};
     }
 
     /// The distinct keys themselves, whatever their rows, favour some buckets.
@@ -124,12 +120,11 @@ private:
             return std::nullopt;
         return Finding{
             Kind::PatternedKeys, Severity::Warning, "The keys follow a pattern",
-            fmt::format(
-                "The {} of {} reach {} of {}, and one gets {} where {} are expected, because they "
-                "share a step with the bucket count, as multiples of 8 do in 8 buckets.",
-                counted(m_census.keys, "value"), m_key, formatCount(m_buckets - m_emptyBuckets),
-                counted(m_buckets, "bucket"), formatCount(most),
-                formatCount(std::lround(expected))),
+            fmt::format("The {} of {} reach {} of {}, and one gets {} where {} are expected.",
+                        counted(m_census.keys, "value"), m_key,
+                        formatCount(m_buckets - m_emptyBuckets), counted(m_buckets, "bucket"),
+                        formatCount(most), formatCount(std::lround(expected))),
+            "The values share a step with the bucket count, as multiples of 8 do in 8 buckets. "
             "Use a prime number of buckets other than 31, or the hive2 or spark hash, which "
             "scramble the keys."};
     }
@@ -142,16 +137,16 @@ private:
             m_census.rows < repeats * m_census.keys ||
             (skewOf(m_largest) < unevenFactor && m_emptyBuckets == 0))
             return std::nullopt;
-        return Finding{Kind::FewKeys, Severity::Warning, "Too few distinct keys",
-                       fmt::format("{} has only {} for {}, and a value never splits, so the "
-                                   "largest holds {} the even share{}.",
-                                   m_key, counted(m_census.keys, "distinct value"),
-                                   counted(m_buckets, "bucket"), formatSkew(skewOf(m_largest)),
-                                   m_emptyBuckets > 0
-                                       ? fmt::format(" and {} none", formatCount(m_emptyBuckets))
-                                       : ""),
-                       "Bucket by a column with many more values than buckets. One with so few "
-                       "suits partitioning."};
+        return Finding{
+            Kind::FewKeys, Severity::Warning, "Too few distinct keys",
+            fmt::format("{} has only {} for {}, so {}.", m_key,
+                        counted(m_census.keys, "distinct value"), counted(m_buckets, "bucket"),
+                        m_emptyBuckets > 0 ? fmt::format("{} {} empty", formatCount(m_emptyBuckets),
+                                                         m_emptyBuckets == 1 ? "is" : "are")
+                                           : fmt::format("the largest holds {} the even share",
+                                                         formatSkew(skewOf(m_largest)))),
+            "A value never splits. Bucket by a column with many more values than "
+            "buckets; one with so few suits partitioning."};
     }
 
     Finding even() const
@@ -180,11 +175,12 @@ private:
         if (sizes.back() > largeBytes &&
             sizes.back() > timesTheMedian * sizes[(sizes.size() - 1) / 2])
             return fmt::format(
-                "At this size it matters: the largest bucket is {}, and jobs wait for it.",
+                "At this size the skew matters: the largest bucket is {}, and jobs wait for it.",
                 formatBytes(sizes.back()));
-        return fmt::format("At this size it costs little: the largest bucket is {}, and Spark sees "
-                           "skew from 256 MB and 5× the median.",
-                           formatBytes(sizes.back()));
+        return fmt::format(
+            "At this size the skew costs little: the largest bucket is {}, and Spark "
+            "sees skew from 256 MB and 5× the median.",
+            formatBytes(sizes.back()));
     }
 
     const KeyCensus& m_census;

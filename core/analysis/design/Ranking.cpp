@@ -69,9 +69,10 @@ private:
 
     void weighEvenness()
     {
-        note(std::log2(m_result.skew), fmt::format("{}: the largest bucket holds {} the average.",
-                                                   m_result.skew < unevenSkew ? "Even" : "Uneven",
-                                                   formatSkew(m_result.skew)));
+        note(std::log2(m_result.skew),
+             fmt::format("{}: the largest bucket holds {} the even share.",
+                         m_result.skew < unevenSkew ? "Even" : "Uneven",
+                         formatSkew(m_result.skew)));
         if (hasHotValue(m_key, m_result.buckets)) {
             note(0,
                  fmt::format(
