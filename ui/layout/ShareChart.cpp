@@ -1,6 +1,7 @@
 #include "ui/layout/ShareChart.h"
 
 #include "core/analysis/Findings.h"
+#include "core/analysis/Histogram.h"
 #include "core/base/Text.h"
 #include "ui/widgets/ChartSaving.h"
 #include "ui/widgets/Controls.h"
@@ -13,6 +14,7 @@
 #include <QToolTip>
 #include <QValueAxis>
 
+#include <algorithm>
 #include <cmath>
 
 namespace bucketscope::ui {
@@ -25,13 +27,7 @@ double tickFor(double top, Measure measure)
     double unit = 1;
     while (measure == Measure::Bytes && top / unit >= 4096)
         unit *= 1024;
-    const double rough = std::max(1.0, top / unit / 5);
-    const double power = std::pow(10, std::floor(std::log10(rough)));
-    for (const int multiple : {1, 2, 5}) {
-        if (multiple * power >= rough)
-            return multiple * power * unit;
-    }
-    return 10 * power * unit;
+    return RoundBins::covering(0, top / unit, 5, 1).width * unit;
 }
 
 QString formatValue(double value, Measure measure)
@@ -41,6 +37,17 @@ QString formatValue(double value, Measure measure)
     if (value < 100)
         return QString::number(value, 'g', 3);
     return qs(formatCount(std::llround(value)));
+}
+
+/// Leaves room for the labels of the values up to `top`, and a line above and below.
+QRectF plotAreaIn(const QWidget& view, double top, Measure measure)
+{
+    const QFontMetrics metrics = view.fontMetrics();
+    const QString widest = measure == Measure::Bytes ? QString("1000 MB ")
+                                                     : formatValue(std::max(top, 1000.0), measure);
+    return QRectF(view.rect())
+        .adjusted(metrics.horizontalAdvance(widest) + 10, metrics.height() + 2, -2,
+                  -metrics.height() - 4);
 }
 
 /// Text on a patch of the card's colour, so that it can be read over bars.
@@ -101,6 +108,7 @@ void ShareChart::setDistribution(std::shared_ptr<const Distribution> distributio
         m_across->setRange(-0.5 - spare, m_bins.count() - 0.5 + spare);
         setAccessibleDescription("The largest is " + caption(*largest));
     }
+    chart()->setPlotArea(plotAreaIn(*this, m_up->max(), measure));
     fillBars();
 }
 
@@ -230,42 +238,55 @@ void ShareChart::drawRemarks(QPainter* painter) const
     const double y = std::round(yOf(even));
     painter->setPen(QPen(theme().text, 1, Qt::DashLine));
     painter->drawLine(QLineF(plot.left(), y, plot.right(), y));
-    QString evenText = "even share " + formatValue(even, m_measure);
-    QRectF evenTag(0, y - line - 1, fontMetrics().horizontalAdvance(evenText) + 6, line);
-    evenTag.moveRight(plot.right());
+    const auto widthOf = [this](const QString& text) {
+        return fontMetrics().horizontalAdvance(text) + 6.0;
+    };
     const auto& shares = m_distribution->shares();
-    // Where it would cut through a bar, it becomes a legend above the plot.
-    for (int share = 0; share < std::ssize(shares); ++share) {
-        if (shares[share].of(m_measure) > even && slotOf(share).right() > evenTag.left() &&
-            yOf(shares[share].of(m_measure)) < y - 2) {
-            evenText.prepend("- - ");
-            evenTag.setWidth(fontMetrics().horizontalAdvance(evenText) + 6);
-            evenTag.moveBottomRight({plot.right(), plot.top() - 1});
-            break;
-        }
-    }
+
     const int share = m_selected.value_or(*m_distribution->largest(m_measure));
     QString text = caption(share);
     const double room = plot.width() / 1.5;
-    if (fontMetrics().horizontalAdvance(text) > room)
+    if (widthOf(text) > room)
         text = qs(fmt::format("{} {} · {}", m_distribution->noun(), m_distribution->label(share),
                               shares[share].text(m_measure)));
     text = fontMetrics().elidedText(text, Qt::ElideMiddle, room);
-    QRectF tag(0, plot.top() - line - 1, fontMetrics().horizontalAdvance(text) + 6, line);
-    const double right = evenTag.top() < tag.bottom() ? evenTag.left() - 8 : plot.right();
+    QRectF tag(0, plot.top() - line - 1, widthOf(text), line);
+
+    // The line's label stands on it at either end, unless it would cut through a bar or the
+    // caption.
+    QString evenText = "even share " + formatValue(even, m_measure);
+    QRectF evenTag(0, y - line - 1, widthOf(evenText), line);
+    const auto fitsAt = [&](double left) {
+        evenTag.moveLeft(left);
+        return evenTag.top() >= tag.bottom() && std::ranges::none_of(m_peaks, [&](int peak) {
+                   const QRectF slot = slotOf(peak);
+                   return yOf(shares[peak].of(m_measure)) < y - 2 &&
+                          slot.right() > evenTag.left() && slot.left() < evenTag.right();
+               });
+    };
+    double right = plot.right();
+    if (!fitsAt(plot.right() - evenTag.width()) && !fitsAt(plot.left())) {
+        // It becomes a legend beside the caption, as much of it as leaves a clear gap.
+        const double gap = 1.5 * line;
+        const double spare = plot.width() - tag.width() - gap;
+        evenText.prepend("- - ");
+        if (widthOf(evenText) > spare)
+            evenText = "- - even share";
+        if (widthOf(evenText) > spare)
+            evenText.clear();
+        evenTag = QRectF(plot.right() - widthOf(evenText), tag.top(), widthOf(evenText), line);
+        right = evenTag.left() - gap;
+    }
     tag.moveLeft(std::max(
         plot.left(), std::min(slotOf(share).center().x() - tag.width() / 2, right - tag.width())));
-    if (!tag.intersects(evenTag))
-        drawTag(painter, evenTag, evenText, theme().muted);
-    drawTag(painter, tag, text, hasFocus() ? theme().link : theme().text);
+    drawTag(painter, evenTag, evenText, theme().muted);
+    drawTag(painter, tag, text, theme().text);
 }
 
 void ShareChart::resizeEvent(QResizeEvent* event)
 {
     QChartView::resizeEvent(event);
-    const int left = fontMetrics().horizontalAdvance("00,000,000") + 4;
-    const int line = fontMetrics().height();
-    chart()->setPlotArea(QRectF(rect()).adjusted(left, line + 2, -2, -line - 4));
+    chart()->setPlotArea(plotAreaIn(*this, m_up->max(), m_measure));
 }
 
 void ShareChart::changeEvent(QEvent* event)
