@@ -3,6 +3,7 @@
 #include "ui/sql/SqlEditor.h"
 
 #include <QComboBox>
+#include <QLabel>
 #include <QSlider>
 
 using namespace bucketscope;
@@ -62,6 +63,20 @@ private Q_SLOTS:
         driver.click("Run statement");
         QCOMPARE(driver.rows("Result rows").size(), 4);
         VERIFY_CONTAINS(driver.text(), "4 of 16 files");
+    }
+
+    void theTotalsFollowTheVersion()
+    {
+        Driver driver("CREATE TABLE t USING DELTA AS SELECT 1 AS n; INSERT INTO t VALUES (2), (3)");
+        QCOMPARE(driver.find<QLabel>("Rows")->text(), "3");
+        QTest::keyClick(driver.find<QSlider>("Version"), Qt::Key_Left);
+        driver.settle();
+        QCOMPARE(driver.find<QLabel>("Rows")->text(), "1");
+        QCOMPARE(driver.find<QLabel>("Files")->text(), "1");
+        VERIFY_CONTAINS(driver.text(), "Delta · version 0");
+        VERIFY_CONTAINS(driver.text(), "Findings\nof version 1");
+        driver.click("Sizes");
+        QCOMPARE(driver.find<QLabel>("Rows")->text(), "3");
     }
 
     void aFileLeadsToItsRows()

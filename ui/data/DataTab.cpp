@@ -5,6 +5,7 @@
 #include "ui/data/FileCard.h"
 #include "ui/data/ProfileView.h"
 #include "ui/shell/Workspace.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/ResultCard.h"
 #include "ui/widgets/Task.h"
 
@@ -44,7 +45,7 @@ void DataTab::showSelection()
     m_result->setVisible(showsRows);
     m_file->setVisible(showsRows && file != table()->files.end());
     m_profile->setVisible(!showsRows);
-    setFocusProxy(showsRows ? static_cast<QWidget*>(m_result) : m_profile);
+    setFocusEntry(this, showsRows ? static_cast<QWidget*>(m_result) : m_profile);
     if (!showsRows) {
         m_task->abandon();
         m_profile->showPart(workspace()->warehouse(), table(), part);

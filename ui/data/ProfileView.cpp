@@ -5,6 +5,7 @@
 #include "ui/layout/HistogramView.h"
 #include "ui/widgets/BusyBar.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Grid.h"
 #include "ui/widgets/Task.h"
 
@@ -52,7 +53,7 @@ ProfileView::ProfileView()
     QVBoxLayout* column = makeColumn(this, 10);
     column->addWidget(m_card, 3);
     column->addWidget(m_barsCard, 2);
-    setFocusProxy(m_grid);
+    setFocusEntry(this, m_grid);
 
     m_grid->setRows({}, {});
     m_grid->setSelectionBehavior(Grid::SelectRows);

@@ -12,6 +12,7 @@
 #include "ui/design/WorkloadPage.h"
 #include "ui/shell/Workspace.h"
 #include "ui/widgets/BusyBar.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Task.h"
 
 #include <QStackedWidget>
@@ -22,6 +23,11 @@ namespace {
 
 const QString hint = "Nothing is written until you choose Rewrite. Row counts are exact, and sizes "
                      "are estimates.";
+
+bool hasHeatmap(const Design& design)
+{
+    return !design.key.empty() && !design.partitions.empty();
+}
 
 } // namespace
 
@@ -36,7 +42,7 @@ DesignTab::DesignTab(Workspace* workspace)
     QWidget* row = makeRow({makeFormCard(), makePages()});
     row->layout()->setSpacing(10);
     makeColumn(content())->addWidget(row);
-    setFocusProxy(m_form);
+    setFocusEntry(this, m_form);
 
     connect(m_form, &DesignForm::changed, this, &DesignTab::formChanged);
     connect(m_rewrite, &QPushButton::clicked, this, &DesignTab::rewriteRequested);
@@ -93,10 +99,15 @@ QWidget* DesignTab::makePages()
     auto* lower = new Segments({"Heatmap", "File sizes"});
     connect(lower, &Segments::changed, this,
             [this](int index) { m_preview->preferHeatmap(index == 0); });
-    connect(m_pageChoice, &Segments::changed, this, [stack, lower](int page) {
-        stack->setCurrentIndex(page);
-        lower->setVisible(page == Preview);
-    });
+    const auto offerLower = [this, lower] {
+        const SnapshotPtr today = workspace()->selectedState().drawn();
+        lower->setVisible(m_pageChoice->current() == Preview &&
+                          (hasHeatmap(m_form->design()) ||
+                           (today && hasHeatmap(Design::of(*today->definition)))));
+    };
+    connect(m_pageChoice, &Segments::changed, stack, &QStackedWidget::setCurrentIndex);
+    connect(m_pageChoice, &Segments::changed, lower, offerLower);
+    connect(m_form, &DesignForm::changed, lower, offerLower);
     connect(workload, &WorkloadPage::useFound, m_advice, &AdvicePage::assumeUse);
 
     auto* pages = new QWidget;

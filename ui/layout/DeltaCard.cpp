@@ -4,6 +4,7 @@
 #include "core/sql/Printer.h"
 #include "core/warehouse/delta/DeltaTable.h"
 #include "ui/layout/RangeView.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Task.h"
 
 #include <QComboBox>
@@ -42,7 +43,7 @@ DeltaCard::DeltaCard()
     }
     QWidget* outcome = makeRow({m_outcome, m_showQuery, m_clear});
     outcome->setFixedHeight(m_clear->sizeHint().height());
-    setFocusProxy(m_view);
+    setFocusEntry(this, m_view);
     body()->addWidget(m_view, 1);
     body()->addWidget(outcome);
     body()->addWidget(makeRow({m_slider, m_version}));
@@ -76,6 +77,7 @@ void DeltaCard::setTable(StoragePtr storage, SnapshotPtr table)
     if (isUnchanged)
         return;
     m_rangesTask->abandon();
+    m_earlier = nullptr;
     if (!isSame) {
         m_view->setQuery({});
         m_view->setMessage("Reading the log…");
@@ -148,6 +150,10 @@ void DeltaCard::loadRanges()
             return std::make_shared<const FileRanges>(std::move(ranges));
         },
         [this](const Result<std::shared_ptr<const FileRanges>>& ranges) {
+            const bool isEarlier =
+                ranges.ok() && (*ranges)->table->generation != m_table->generation;
+            m_earlier = isEarlier ? (*ranges)->table : nullptr;
+            Q_EMIT versionChanged();
             if (ranges.ok()) {
                 m_view->setRanges(*ranges);
                 return;

@@ -21,10 +21,13 @@ public:
     /// Shows its newest version. The same table keeps its columns and its query box.
     void setTable(StoragePtr storage, SnapshotPtr table);
     void setSelection(const TablePart& part);
+    /// The version on show, or null if that is the newest.
+    const SnapshotPtr& earlierVersion() const { return m_earlier; }
     /// Or its wrapping note would take height from the other cards.
     bool hasHeightForWidth() const override { return false; }
 
 Q_SIGNALS:
+    void versionChanged();
     /// These two name only files of the newest version.
     void selected(const bucketscope::TablePart& part);
     void activated(const bucketscope::TablePart& part);
@@ -40,6 +43,7 @@ private:
 
     StoragePtr m_storage;
     SnapshotPtr m_table;
+    SnapshotPtr m_earlier;
     std::vector<DeltaVersion> m_history; ///< Newest first.
     Task* m_historyTask;
     Task* m_rangesTask;

@@ -10,6 +10,7 @@
 #include "ui/layout/TreemapView.h"
 #include "ui/shell/Workspace.h"
 #include "ui/widgets/FileMap.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Grid.h"
 
 #include <QHeaderView>
@@ -56,7 +57,6 @@ LayoutTab::LayoutTab(Workspace* workspace)
     column->addWidget(makeFigures());
     column->addWidget(makeVerdict());
     column->addLayout(makeCards(), 1);
-    setFocusProxy(m_chart);
 
     connect(m_measure, &Segments::changed, this, [this] {
         showMeasure();
@@ -75,6 +75,12 @@ LayoutTab::LayoutTab(Workspace* workspace)
     connect(m_map, &FileMap::activated, this, &LayoutTab::activate);
     connect(m_treemap, &TreemapView::activated, this, &LayoutTab::activate);
     connect(m_deltaView, &Segments::changed, this, &LayoutTab::showTable);
+    connect(m_deltaCard, &DeltaCard::versionChanged, this, [this] {
+        if (!table() || m_deltaCard->isHidden())
+            return;
+        showVersion();
+        showFigures();
+    });
     connect(m_deltaCard, &DeltaCard::selected, workspace, &Workspace::selectPart);
     connect(m_deltaCard, &DeltaCard::activated, this, &LayoutTab::activate);
     connect(m_deltaCard, &DeltaCard::statementOffered, this, &LayoutTab::sqlRequested);
@@ -143,7 +149,9 @@ QWidget* LayoutTab::makeFigures()
         column->addWidget(figure.value);
         row->layout()->addWidget(card);
     }
-    m_figures.back().caption->setText("Skew: largest ÷ average");
+    m_figures.back().caption->setText("Skew (1.0× is even)");
+    m_figures.back().value->parentWidget()->setToolTip(
+        "The largest bucket, or else partition or file, divided by the even share");
     return row;
 }
 
@@ -176,13 +184,12 @@ void LayoutTab::showTable()
     m_distribution = std::make_shared<Distribution>(m_drawn);
     m_files = std::make_shared<FileGrid>(m_drawn);
     m_title->setText(qs(table()->name.text()));
-    m_facts->setText(qs(describeLayout(*table())));
     m_measure->setEnabled(m_distribution->isCounted());
     m_findings->showFindings(*m_distribution);
-    m_sizes->setHistogram(fileSizeHistogram(*m_drawn), "file");
     if (table()->delta)
         m_deltaCard->setTable(workspace()->warehouse().storage(), table());
     arrangeCards();
+    showVersion();
     showVerdict();
     showMeasure();
     showColumns();
@@ -200,12 +207,22 @@ void LayoutTab::arrangeCards()
     m_deltaView->setVisible(m_drawn->delta != nullptr);
     m_deltaCard->setVisible(ranged);
     m_chartCard->setVisible(!ranged);
-    setFocusProxy(ranged ? static_cast<QWidget*>(m_deltaCard) : m_chart);
+    setFocusEntry(this, ranged ? static_cast<QWidget*>(m_deltaCard) : m_chart);
     m_mapCard->setVisible(mapped);
     m_treemapCard->setVisible(tiled && !ranged);
     m_columnsCard->setVisible(!mapped && !tiled && !ranged);
     m_topKeys->setVisible(keyed);
     m_sizesCard->setVisible(tiled);
+}
+
+void LayoutTab::showVersion()
+{
+    const SnapshotPtr earlier = m_deltaCard->isHidden() ? nullptr : m_deltaCard->earlierVersion();
+    m_totals = earlier ? std::make_shared<const Distribution>(earlier) : m_distribution;
+    m_facts->setText(qs(describeLayout(earlier ? *earlier : *table())));
+    m_sizes->setHistogram(fileSizeHistogram(m_totals->table()), "file");
+    m_findings->setTitle("Findings",
+                         earlier ? QString("of version %1").arg(m_drawn->generation) : QString());
 }
 
 /// What the rows say of the buckets, unless that is just what the definition says.
@@ -246,21 +263,22 @@ void LayoutTab::showMeasure()
 
 void LayoutTab::showFigures()
 {
-    const Amount& total = m_distribution->total();
-    const bool partitioned = !table()->definition->partitionColumns.empty();
+    const Amount& total = m_totals->total();
+    const bool partitioned = !m_totals->table().definition->partitionColumns.empty();
     const SnapshotPtr soFar = workspace()->selectedState().counting;
     const std::string uncounted = soFar ? "≥ " + formatCount(soFar->knownRows()) : "not counted";
     const std::array<std::string, 5> values = {
-        m_distribution->isCounted() ? formatCount(total.rows) : uncounted, formatBytes(total.bytes),
-        partitioned ? formatCount(table()->partitionCount()) : "none", formatCount(total.files),
-        formatSkew(m_distribution->skew(measure()))};
+        m_totals->isCounted() ? formatCount(total.rows) : uncounted, formatBytes(total.bytes),
+        partitioned ? formatCount(m_totals->table().partitionCount()) : "none",
+        formatCount(total.files),
+        formatSkew(m_totals->skew(m_totals->isCounted() ? measure() : Measure::Bytes))};
     for (size_t index = 0; index < values.size(); ++index)
         m_figures[index].value->setText(qs(values[index]));
-    const bool isPartial = total.damaged > 0 && m_distribution->isCounted();
+    const bool isPartial = total.damaged > 0 && m_totals->isCounted();
     m_figures.front().caption->setText(isPartial ? "Rows (partial)" : "Rows");
     m_figures.front().value->setTone(isPartial ? Label::Tone::Error : Label::Tone::Plain);
-    m_figures.back().value->setTone(m_findings->showsSkew() ? Label::Tone::Warning
-                                                            : Label::Tone::Plain);
+    const bool isSkewed = m_totals == m_distribution && m_findings->showsSkew();
+    m_figures.back().value->setTone(isSkewed ? Label::Tone::Warning : Label::Tone::Plain);
 }
 
 void LayoutTab::showColumns()

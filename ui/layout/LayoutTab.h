@@ -47,6 +47,8 @@ private:
     QLayout* makeCards();
     void showTable() override;
     void showSelection() override;
+    /// The newest version, unless the slider of a Delta table is at another.
+    void showVersion();
     void showMeasure();
     void showFigures();
     void showVerdict();
@@ -61,6 +63,8 @@ private:
     /// With the detected layout, once there is one.
     SnapshotPtr m_drawn;
     std::shared_ptr<const Distribution> m_distribution;
+    /// Of the version on show.
+    std::shared_ptr<const Distribution> m_totals;
     std::shared_ptr<const FileGrid> m_files;
     Label* m_title;
     Label* m_facts;

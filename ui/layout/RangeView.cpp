@@ -244,11 +244,6 @@ void RangeView::paintEvent(QPaintEvent*)
         painter.setBrush(faded(theme().text, 0.12));
         painter.drawRect(rectOf(*m_query));
     }
-    if (hasFocus()) {
-        painter.setPen(QPen(theme().accent, 1, Qt::DotLine));
-        painter.setBrush(Qt::NoBrush);
-        painter.drawRect(plot().adjusted(-3, -3, 3, 3));
-    }
 }
 
 } // namespace bucketscope::ui

@@ -7,6 +7,7 @@
 #include <QLineEdit>
 #include <QPainter>
 #include <QScopedValueRollback>
+#include <QShortcut>
 #include <QStyledItemDelegate>
 #include <QTreeView>
 
@@ -110,6 +111,14 @@ TreePanel::TreePanel(Workspace* workspace)
     column->addWidget(m_view);
 
     connect(m_filter, &QLineEdit::textChanged, m_model, &WarehouseModel::setFilter);
+    const auto enterTree = [this] {
+        // The filter may have hidden the selection.
+        if (!m_view->selectionModel()->hasSelection())
+            m_view->setCurrentIndex(m_model->index(0, 0, m_model->index(0, 0)));
+        m_view->setFocus();
+    };
+    connect(m_filter, &QLineEdit::returnPressed, this, enterTree);
+    new QShortcut(Qt::Key_Down, m_filter, enterTree, Qt::WidgetShortcut);
     connect(m_model, &WarehouseModel::modelReset, this, &TreePanel::restoreExpansion);
     // Or the view would move to a neighbour of a vanishing row, as if the user had.
     connect(m_model, &WarehouseModel::aboutToRenew, this, [this](const QModelIndex& table) {

@@ -3,6 +3,7 @@
 #include "core/transfer/WholeFile.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Theme.h"
 
 #include <QAction>
@@ -109,6 +110,7 @@ void makeSavable(QWidget* chart)
 {
     addSaving(chart, "PNG", Qt::Key_P, &Picture::png);
     addSaving(chart, "SVG", Qt::Key_G, &Picture::svg);
+    frameOnFocus(chart);
     chart->setContextMenuPolicy(Qt::ActionsContextMenu);
     if (chart->focusPolicy() == Qt::NoFocus)
         chart->setFocusPolicy(Qt::StrongFocus);

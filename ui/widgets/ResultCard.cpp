@@ -4,6 +4,7 @@
 #include "ui/widgets/BusyBar.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/ExportChoices.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/Grid.h"
 #include "ui/widgets/ResultModel.h"
 #include "ui/widgets/Task.h"
@@ -54,7 +55,7 @@ ResultCard::ResultCard(const QString& name, Task* query, StoragePtr storage)
       m_export(makeButton("Export CSV…")), m_exporting(new Task(this, Task::Effect::Writes))
 {
     m_grid->setModel(m_model);
-    setFocusProxy(m_grid);
+    setFocusEntry(this, m_grid);
     m_message->setAccessibleName(name + " message");
     header()->addWidget(m_export);
     header()->addWidget(makeMoreButton());
