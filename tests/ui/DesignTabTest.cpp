@@ -5,6 +5,8 @@
 #include <QPushButton>
 #include <QSlider>
 
+#include <filesystem>
+
 using namespace bucketscope;
 using namespace bucketscope::testing;
 using ui::MainWindow;
@@ -46,6 +48,11 @@ private Q_SLOTS:
                       std::make_shared<CountingStorage>());
         driver.clickInTree({"shop", "sales"});
         VERIFY_CONTAINS(driver.text(), "One key fills bucket 6");
+        const QWidget* second = driver.find<QPushButton>("Try fewer files");
+        QCOMPARE(second->visibleRegion().boundingRect(), second->rect());
+        driver.click("Show details");
+        VERIFY_CONTAINS(driver.text(), "Remedy: More buckets will not split a key");
+        driver.click("Close");
         driver.click("Try another key");
         QCOMPARE(driver.find<QLabel>("Today skew")->text(), "▲ skew 5.2×");
         QCOMPARE(driver.find<QLabel>("After skew")->text(), "skew 1.0×");
@@ -125,6 +132,49 @@ private Q_SLOTS:
         driver.showTab(MainWindow::Design);
         driver.click("Join");
         VERIFY_CONTAINS(driver.text(), "✓ Yes");
+    }
+
+    void joinAdviceGoesByDetectedBuckets()
+    {
+        Driver driver("");
+        const std::filesystem::path folder = driver.path("spark").toStdString();
+        std::filesystem::create_directory(folder);
+        // Spark bucketed them by customer_id, into 8 and 4.
+        std::filesystem::copy(testPath("data/warehouses/spark-parquet-bucketed"), folder / "a");
+        std::filesystem::copy(testPath("data/warehouses/spark-orc-partitioned-bucketed"),
+                              folder / "b", std::filesystem::copy_options::recursive);
+        driver.window().openFolder(driver.path("spark"));
+        driver.settle();
+        driver.showTab(MainWindow::Design);
+        driver.click("Join");
+        VERIFY_CONTAINS(driver.text(), "default.b is detected as bucketed by customer_id into 4");
+        VERIFY_CONTAINS(driver.text(), "The buckets match");
+        VERIFY_CONTAINS(driver.text(), "Choose Use this layout for default.a");
+        driver.click("Script");
+        VERIFY_CONTAINS(driver.find<QPlainTextEdit>("Script of the design")->toPlainText(),
+                        "REPARTITION(8, customer_id)");
+        driver.showTab(MainWindow::Layout);
+        for (const char* table : {"a", "b"}) {
+            driver.clickInTree({"default", table});
+            driver.click("Use this layout");
+        }
+        driver.showTab(MainWindow::Design);
+        driver.click("Join");
+        VERIFY_CONTAINS(driver.text(), "✓ Yes");
+    }
+
+    void misplacedRowsOfOurOwnTableAreConcatenated()
+    {
+        Driver driver("CREATE TABLE a (k INT) CLUSTERED BY (k) INTO 2 BUCKETS; INSERT INTO a "
+                      "VALUES (1), (2)");
+        writeFile(driver.path("warehouse/a/000000_0_copy_1").toStdString(), "5\n");
+        driver.restart();
+        VERIFY_CONTAINS(driver.text(),
+                        "Remedy: Rewrite the table with ALTER TABLE ... CONCATENATE");
+        driver.click("Repair");
+        driver.click("Compact and repair");
+        driver.showTab(MainWindow::Layout);
+        VERIFY_CONTAINS(driver.text(), "All 3 rows were hashed");
     }
 
     void copiesAreCompactedAndEmptyTextIsAskedAbout()

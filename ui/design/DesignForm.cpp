@@ -38,7 +38,7 @@ DesignForm::DesignForm()
       m_key(new ColumnPicker("Bucket by", "no buckets")),
       m_buckets(makeNumber("Buckets", 1, TableDefinition::maxBuckets, 1)),
       m_slider(new QSlider(Qt::Horizontal)),
-      m_hash(makeChoice("Hash", {"Hive 1 and 2", "Hive 3 and later", "Spark"})),
+      m_hash(makeChoice("Hash", {"hive1 (Hive 1, 2)", "hive2 (Hive 3+)", "spark"})),
       m_sortBy(new ColumnPicker("Sort by", "not sorted")), m_format(makeChoice("Stored as"))
 {
     m_slider->setAccessibleName("Bucket count");

@@ -11,7 +11,7 @@ Picture Picture::of(const SnapshotPtr& table)
 {
     const std::vector<int64_t> sizes = sortedSizes(*table);
     return {table, std::make_shared<Distribution>(table), std::make_shared<FileGrid>(table),
-            sizes[sizes.size() / 2], sizes.back()};
+            sizes[(sizes.size() - 1) / 2], sizes.back()};
 }
 
 Predicting::Predicting(const Workspace* workspace, QObject* parent)

@@ -49,7 +49,9 @@ PreviewPage::PreviewPage(Predicting* predicting)
                 m_curve->setCurve(points, key->commonestShare);
                 m_curveCard->setTitle(curveTitle, curveRemark(*key));
             });
-    connect(predicting, &Predicting::failed, this, [this](const Status& status) {
+    connect(predicting, &Predicting::failed, this, [this, predicting](const Status& status) {
+        if (!predicting->whatIf())
+            clearCurve("The curve appears once the columns are read.");
         m_after->showNothing(status.IsCancelled() ? "Cancelled. Change the form to try again."
                                                   : qs(status.message()),
                              status.IsCancelled() ? Label::Tone::Muted : Label::Tone::Error);

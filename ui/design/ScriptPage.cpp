@@ -24,6 +24,13 @@ ScriptPage::ScriptPage(const Workspace* workspace)
             [this] { QApplication::clipboard()->setText(m_script->toPlainText()); });
 }
 
+void ScriptPage::reset()
+{
+    const QSignalBlocker quiet(m_engine);
+    m_engine->setCurrent(
+        static_cast<int>(design().hash == HashScheme::Spark ? Engine::Spark : Engine::Hive));
+}
+
 void ScriptPage::refresh()
 {
     const TableName& name = table()->name;

@@ -14,6 +14,7 @@ public:
     explicit ScriptPage(const Workspace* workspace);
 
 private:
+    void reset() override;
     void refresh() override;
 
     Segments* m_engine;

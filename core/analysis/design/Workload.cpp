@@ -62,7 +62,7 @@ Status weigh(Alternative& layout, const std::vector<sql::Query>& queries, TrialP
     LayoutCost& cost = layout.summary;
     const std::vector<int64_t> sizes = sortedSizes(*layout.table);
     cost.files = std::ssize(layout.table->files);
-    cost.medianBytes = sizes[sizes.size() / 2];
+    cost.medianBytes = sizes[(sizes.size() - 1) / 2];
     for (const sql::Query& query : queries) {
         ARROW_ASSIGN_OR_RAISE(const QueryPlan plan, planner.plan(query, {layout.table}));
         cost.queries.push_back(costOf(plan, layout.table));
