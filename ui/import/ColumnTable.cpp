@@ -23,6 +23,8 @@ public:
                                                 "decimal(18,2)", "date", "timestamp", "boolean"});
         choice->setParent(parent);
         choice->setEditable(true);
+        // Or it would shrink to its items, and no longer fill the cell.
+        choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         auto* self = const_cast<TypeDelegate*>(this);
         connect(choice, &QComboBox::activated, self,
                 [self, choice] { Q_EMIT self->commitData(choice); });
