@@ -1,5 +1,6 @@
 #include "core/warehouse/ConfinedStorage.h"
 
+#include "core/base/GuardedStorage.h"
 #include "core/warehouse/Folders.h"
 
 #include <filesystem>
@@ -13,69 +14,22 @@ bool isLink(const std::string& path)
     return std::filesystem::is_symlink(path, ignored);
 }
 
-class ConfinedStorage : public Storage {
+class ConfinedStorage : public GuardedStorage {
 public:
     ConfinedStorage(std::string root, StoragePtr inner)
-        : m_root(std::move(root)), m_inner(std::move(inner))
+        : GuardedStorage(std::move(inner)), m_root(std::move(root))
     {
     }
-
-    Result<Entry> stat(const std::string& path) override { return m_inner->stat(path); }
-    Result<std::vector<Entry>> list(const std::string& folder) override
-    {
-        return m_inner->list(folder);
-    }
-    Result<std::shared_ptr<arrow::io::RandomAccessFile>> openRead(const std::string& path) override
-    {
-        return m_inner->openRead(path);
-    }
-    Status sync(const std::string& path) override { return m_inner->sync(path); }
-    Result<Lock> tryLock(const std::string& path, LockMode mode) override
-    {
-        return m_inner->tryLock(path, mode);
-    }
-    Result<Scratch> openScratch() override { return m_inner->openScratch(); }
 
     Result<std::shared_ptr<arrow::io::OutputStream>> openWrite(const std::string& path) override
     {
-        ARROW_RETURN_NOT_OK(check(path));
         // Unlike the other changes, this one would follow a link at the path's end.
         if (isLink(path))
-            ARROW_RETURN_NOT_OK(m_inner->remove(path));
-        return m_inner->openWrite(path);
-    }
-    Status makeFolder(const std::string& path) override
-    {
-        ARROW_RETURN_NOT_OK(check(path));
-        return m_inner->makeFolder(path);
-    }
-    Status remove(const std::string& path) override
-    {
-        ARROW_RETURN_NOT_OK(check(path));
-        return m_inner->remove(path);
-    }
-    Status rename(const std::string& from, const std::string& to) override
-    {
-        ARROW_RETURN_NOT_OK(check(from) & check(to));
-        return m_inner->rename(from, to);
-    }
-    Status renameIfAbsent(const std::string& from, const std::string& to) override
-    {
-        ARROW_RETURN_NOT_OK(check(from) & check(to));
-        return m_inner->renameIfAbsent(from, to);
-    }
-    Status link(const std::string& from, const std::string& to) override
-    {
-        ARROW_RETURN_NOT_OK(check(from) & check(to));
-        return m_inner->link(from, to);
-    }
-    Status setModified(const std::string& path, int64_t nanoseconds) override
-    {
-        ARROW_RETURN_NOT_OK(check(path));
-        return m_inner->setModified(path, nanoseconds);
+            ARROW_RETURN_NOT_OK(remove(path));
+        return GuardedStorage::openWrite(path);
     }
 
-private:
+protected:
     /// A last slash would have the system follow a link before it.
     bool isPlainlyInside(const std::string& path) const
     {
@@ -83,7 +37,7 @@ private:
                folders::staysInside(path.substr(1));
     }
 
-    Status check(const std::string& path) const
+    Status checkChange(const std::string& path) const override
     {
         if (!isPlainlyInside(path))
             return fail("{} lies outside the warehouse, so it is read-only", path);
@@ -98,8 +52,8 @@ private:
         return fail("{} is a link to a folder outside the warehouse, so it is read-only", *link);
     }
 
+private:
     std::string m_root;
-    StoragePtr m_inner;
 };
 
 } // namespace
