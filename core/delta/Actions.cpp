@@ -83,7 +83,8 @@ void decodeLine(const json& line, DeltaCommit& commit)
         } else if (name == "metaData") {
             commit.metadata = decodeMetadata(action);
         } else if (name == "protocol") {
-            commit.protocol = {action.at("minReaderVersion"), action.at("minWriterVersion"),
+            commit.protocol = {field<int>(action, "minReaderVersion", INT32_MAX),
+                               field<int>(action, "minWriterVersion", INT32_MAX),
                                field<Names>(action, "readerFeatures"),
                                field<Names>(action, "writerFeatures")};
         } else if (name == "commitInfo") {

@@ -24,7 +24,11 @@ template <typename T>
 T field(const json& object, const std::string& key, const T& otherwise = {})
 {
     const auto found = object.find(key);
-    return found == object.end() || found->is_null() ? otherwise : found->template get<T>();
+    if (found == object.end() || found->is_null())
+        return otherwise;
+    if (std::is_integral_v<T> && found->is_number_float())
+        throw std::range_error(key + " is not a whole number of 64 bits");
+    return found->template get<T>();
 }
 
 } // namespace bucketscope::logjson

@@ -2,6 +2,8 @@
 
 #include "core/sql/Parser.h"
 
+#include <algorithm>
+
 namespace bucketscope {
 namespace {
 
@@ -56,6 +58,20 @@ Result<Schema> decodeColumns(const json& list)
 }
 
 } // namespace
+
+Status checkNumbersAreWhole(const json& content)
+{
+    for (std::vector<const json*> waiting = {&content}; !waiting.empty();) {
+        const json& next = *waiting.back();
+        waiting.pop_back();
+        if (next.is_number_float())
+            return fail("{} is not a whole number of 64 bits", next.dump());
+        if (next.is_structured())
+            std::ranges::transform(next, std::back_inserter(waiting),
+                                   [](const json& part) { return &part; });
+    }
+    return Status::OK();
+}
 
 json encodeDefinition(const TableDefinition& table)
 {

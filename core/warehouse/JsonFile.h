@@ -7,6 +7,9 @@
 
 namespace bucketscope {
 
+/// Our files hold only whole numbers of 64 bits, and no other can safely be read as one.
+Status checkNumbersAreWhole(const nlohmann::json& content);
+
 /// Reads one of our own files with `decode`, which may throw when a part is missing.
 template <typename T>
 Result<T> readJson(Storage& storage, const std::string& path,
@@ -14,7 +17,9 @@ Result<T> readJson(Storage& storage, const std::string& path,
 {
     ARROW_ASSIGN_OR_RAISE(const std::string text, storage.readText(path));
     try {
-        return about(path, decode(nlohmann::json::parse(text)));
+        const nlohmann::json content = nlohmann::json::parse(text);
+        ARROW_RETURN_NOT_OK(about(path + " is damaged", checkNumbersAreWhole(content)));
+        return about(path, decode(content));
     } catch (const nlohmann::json::exception& error) {
         return fail("{} is damaged: {}", path, error.what());
     }

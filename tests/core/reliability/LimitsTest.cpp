@@ -143,6 +143,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run(warehouse, "SELECT * FROM t", 1), "_bucketscope.json");
     }
 
+    void refusesANumberOfOursPast64Bits()
+    {
+        TestWarehouse warehouse;
+        warehouse.rows("CREATE TABLE t (k INT)");
+        writeFile(warehouse.path("t/_bucketscope.json"),
+                  readFile(testPath("data/fuzz/table-file/generation-past-64-bits")));
+        VERIFY_CONTAINS(warehouse.error("SELECT * FROM t"), "is not a whole number");
+    }
+
     void takesTheWidestTable()
     {
         for (const QString& format : QStringList{"TEXTFILE", "PARQUET", "ORC"}) {
