@@ -65,6 +65,6 @@ SELECT n + 1 AS delivery_id, CAST(x % 20000 + 1 AS INT) AS customer_id,
 FROM numbers WHERE n < 128000;
 OPTIMIZE deliveries ZORDER BY (customer_id, delivered);
 
-DROP TABLE numbers;
-DROP TABLE thousand;
-DROP TABLE digits;
+DROP TABLE numbers PURGE;
+DROP TABLE thousand PURGE;
+DROP TABLE digits PURGE;

@@ -53,6 +53,21 @@ private Q_SLOTS:
         QVERIFY(!actionOf(driver, "&Undo")->isEnabled());
     }
 
+    void undoesADeltaOverwriteBeforeAnOlderDrop()
+    {
+        Driver driver(shopScript() + "CREATE TABLE d USING DELTA AS SELECT * FROM sales;"
+                                     "DROP TABLE customers");
+        driver.showTab(ui::MainWindow::Sql);
+        driver.find<ui::SqlEditor>()->setPlainText(
+            "INSERT OVERWRITE TABLE d SELECT * FROM sales LIMIT 1");
+        driver.click("Run all");
+        QCOMPARE(driver.workspace().stateOf({"default", "d"}).snapshot->rows(), 1);
+        driver.click("Undo version 1 of default.d");
+        QCOMPARE(driver.workspace().stateOf({"default", "d"}).snapshot->rows(),
+                 driver.workspace().stateOf({"default", "sales"}).snapshot->rows());
+        QVERIFY(actionOf(driver, "&Undo dropping default.customers")->isEnabled());
+    }
+
     void restoresAnyEntryAndEmpties()
     {
         Driver driver(shopScript() + "DROP TABLE sales; TRUNCATE TABLE customers");

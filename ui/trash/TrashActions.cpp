@@ -19,7 +19,7 @@ TrashActions::TrashActions(Workspace* workspace, QWidget* window)
       m_task(new Task(this, Task::Effect::Writes)), m_undo(new QAction(this)),
       m_show(new QAction("&Trash…", this))
 {
-    connect(m_undo, &QAction::triggered, this, [this] { restore(*lastChange(m_entries)); });
+    connect(m_undo, &QAction::triggered, this, &TrashActions::undoLast);
     connect(m_show, &QAction::triggered, this, [this] {
         read();
         (new TrashDialog(this, m_window))->open();
@@ -27,6 +27,7 @@ TrashActions::TrashActions(Workspace* workspace, QWidget* window)
     connect(workspace, &Workspace::warehouseChanged, this, [this] {
         m_openedAt = nanosecondsNow();
         m_entries.clear();
+        m_deltaLoss.reset();
         update();
         read();
     });
@@ -44,7 +45,9 @@ void TrashActions::addTo(QMenu* menu, QStatusBar* bar)
     connect(button, &QPushButton::clicked, m_undo, &QAction::trigger);
     connect(this, &TrashActions::changed, button, [this, button] {
         button->setText(m_undo->text().remove(0, 1));
-        button->setVisible(m_undo->isEnabled() && lastChange(m_entries)->time > m_openedAt);
+        button->setVisible(m_undo->isEnabled() &&
+                           (m_deltaLoss ? m_deltaLoss->time : lastChange(m_entries)->time) >
+                               m_openedAt);
     });
     for (QWidget* widget :
          std::initializer_list<QWidget*>{button, new BusyBar(m_task, "Changing the warehouse")}) {
@@ -55,19 +58,56 @@ void TrashActions::addTo(QMenu* menu, QStatusBar* bar)
 
 void TrashActions::read()
 {
+    std::map<TableName, int64_t> deltaVersions;
+    for (const auto& [name, state] : m_workspace->tables()) {
+        if (state.snapshot && state.snapshot->delta && !state.snapshot->readOnly)
+            deltaVersions[name] = state.snapshot->generation;
+    }
+    using Changes = std::pair<std::vector<TrashEntry>, std::optional<DeltaLoss>>;
     m_reading->start(
-        [warehouse = m_workspace->warehouse()](const Job&) { return listTrash(warehouse); },
-        [this](const Result<std::vector<TrashEntry>>& entries) {
-            m_entries = entries.ok() ? *entries : std::vector<TrashEntry>();
+        [warehouse = m_workspace->warehouse(),
+         deltaVersions](const Job& job) mutable -> Result<Changes> {
+            ARROW_ASSIGN_OR_RAISE(const auto entries, listTrash(warehouse));
+            if (deltaVersions.empty())
+                return Changes{entries, {}};
+            ARROW_ASSIGN_OR_RAISE(const auto loss, latestDeltaLoss(warehouse, job));
+            const auto last = lastChange(entries);
+            const bool isLast = loss && deltaVersions[loss->table] == loss->version &&
+                                (!last || last->time < loss->time);
+            return Changes{entries, isLast ? loss : std::nullopt};
+        },
+        [this](const Result<Changes>& changes) {
+            std::tie(m_entries, m_deltaLoss) = changes.ok() ? *changes : Changes();
             update();
         });
+}
+
+void TrashActions::undoLast()
+{
+    if (!m_deltaLoss) {
+        if (const std::optional<TrashEntry> last = lastChange(m_entries))
+            restore(*last);
+        return;
+    }
+    m_workspace->stopReading();
+    m_task->start(running(m_workspace->warehouse(),
+                          {sql::Restore{{m_deltaLoss->table}, m_deltaLoss->version - 1}}),
+                  [this, table = m_deltaLoss->table](const Result<StatementResult>& result) {
+                      m_workspace->refresh(table);
+                      report(result.Map([](const StatementResult& done) { return done.summary; }),
+                             "The undo failed.");
+                  });
 }
 
 void TrashActions::update()
 {
     const std::optional<TrashEntry> last = lastChange(m_entries);
-    m_undo->setText(last ? "&Undo " + qs(last->text()) : "&Undo a drop or an overwrite");
-    m_undo->setEnabled(last && !m_task->isBusy());
+    if (m_deltaLoss)
+        m_undo->setText(qs(fmt::format("&Undo version {} of {}", m_deltaLoss->version,
+                                       m_deltaLoss->table.text())));
+    else
+        m_undo->setText(last ? "&Undo " + qs(last->text()) : "&Undo a drop or an overwrite");
+    m_undo->setEnabled((last || m_deltaLoss) && !m_task->isBusy());
     m_show->setEnabled(m_workspace->warehouse().checkWritable().ok());
     Q_EMIT changed();
 }
@@ -101,6 +141,7 @@ void TrashActions::report(const Result<std::string>& summary, const QString& fai
 {
     // Until it is read again, the list may offer what is gone.
     m_entries.clear();
+    m_deltaLoss.reset();
     update();
     read();
     if (summary.ok())

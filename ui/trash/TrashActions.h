@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/warehouse/Trash.h"
+#include "core/warehouse/delta/LatestLoss.h"
 
 #include <QObject>
 
@@ -35,6 +36,7 @@ Q_SIGNALS:
 
 private:
     void read();
+    void undoLast();
     void update();
     void report(const Result<std::string>& summary, const QString& failure);
 
@@ -45,6 +47,8 @@ private:
     QAction* m_undo;
     QAction* m_show;
     std::vector<TrashEntry> m_entries;
+    /// Set when the last change is to a Delta table, and nothing has been written to it since.
+    std::optional<DeltaLoss> m_deltaLoss;
     int64_t m_openedAt = 0;
 };
 
