@@ -18,6 +18,7 @@ add_link_options(-Wl,--as-needed)
 find_package(Arrow REQUIRED)
 find_package(ArrowCompute REQUIRED)
 find_package(Parquet REQUIRED)
+find_library(AWS_CORE_LIBRARY aws-cpp-sdk-core REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
@@ -36,7 +37,7 @@ target_compile_definitions(core PUBLIC BUCKETSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core
     PUBLIC Arrow::arrow_shared ArrowCompute::arrow_compute_shared fmt::fmt
         nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE Parquet::parquet_shared ${ORC_LIBRARY}
+    PRIVATE Parquet::parquet_shared ${ORC_LIBRARY} ${AWS_CORE_LIBRARY}
         hwy::hwy ICU::i18n ICU::uc OpenSSL::Crypto ZLIB::ZLIB)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.cpp)
@@ -61,6 +62,22 @@ add_executable(bucketscope app/window/Main.cpp)
 target_link_libraries(bucketscope PRIVATE ui)
 
 add_custom_target(programs DEPENDS bucketscope bucketscope-cli)
+
+include(GNUInstallDirs)
+set_target_properties(bucketscope bucketscope-cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS bucketscope bucketscope-cli)
+install(FILES packaging/bucketscope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES packaging/bucketscope.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo
+    RENAME org.bucketscope.Bucketscope.metainfo.xml)
+install(FILES resources/icons/bucketscope.svg
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bucketscope)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bucketscope)
+
+option(BUILD_TESTING "Build the tests and the window's benchmark" ON)
+if(NOT BUILD_TESTING)
+    return()
+endif()
 
 enable_testing()
 # One binary for each folder, and one CTest entry for each test class in it.

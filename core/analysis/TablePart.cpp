@@ -1,6 +1,7 @@
 #include "core/analysis/TablePart.h"
 
 #include "core/base/Text.h"
+#include "core/base/s3/S3Path.h"
 #include "core/table/FileName.h"
 
 #include <algorithm>
@@ -23,7 +24,7 @@ sql::Select selectFrom(const TableSnapshot& table, const TablePart& part)
     std::vector<Expr> arguments = {Expr::name("input__file__name")};
     for (const DataFile& file : table.files) {
         if (part.contains(table, file))
-            arguments.push_back(Expr::string(file.inputFileName()));
+            arguments.push_back(Expr::string(uriOfPath(file.location)));
     }
     // IN needs a candidate, and no file has this name.
     if (arguments.size() == 1)

@@ -1,5 +1,7 @@
 #include "core/base/Job.h"
 
+#include "core/base/s3/Visit.h"
+
 #include <arrow/util/thread_pool.h>
 
 namespace bucketscope {
@@ -30,7 +32,9 @@ int coreCount()
 
 Status Job::check() const
 {
-    return stop.stop_requested() ? Status::Cancelled("Cancelled") : Status::OK();
+    if (stop.stop_requested())
+        return Status::Cancelled("Cancelled");
+    return Visit::current() ? Visit::current()->failure() : Status::OK();
 }
 
 } // namespace bucketscope

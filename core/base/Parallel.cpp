@@ -1,5 +1,7 @@
 #include "core/base/Parallel.h"
 
+#include "core/base/s3/Visit.h"
+
 #include <condition_variable>
 #include <deque>
 #include <thread>
@@ -20,6 +22,16 @@ auto guarded(const Work& work) -> decltype(work())
     }
 }
 
+/// A thread that works for the caller's job.
+template <typename Work>
+std::jthread startWorker(Work work)
+{
+    return std::jthread([work, visit = Visit::current()] {
+        const Visit::Scope scope(visit);
+        work();
+    });
+}
+
 class ReadAhead {
 public:
     ReadAhead(Pieces pieces, Job job)
@@ -27,7 +39,7 @@ public:
           m_queueLimit(m_job.memory->limit() / 16 / m_job.threads)
     {
         for (size_t i = 0; i < std::min<size_t>(m_job.threads, m_pieces.size()); ++i)
-            m_workers.emplace_back([this] { work(); });
+            m_workers.push_back(startWorker([this] { work(); }));
     }
 
     ~ReadAhead()
@@ -132,10 +144,11 @@ Status parallelFor(size_t count, const Job& job, const std::function<Status(size
     {
         std::vector<std::jthread> helpers;
         for (size_t i = 1; i < std::min<size_t>(job.threads, count); ++i)
-            helpers.emplace_back(run);
+            helpers.push_back(startWorker(run));
         run();
     }
-    return failure.second;
+    // The work may have passed over a failure that ends the job.
+    return Visit::current() ? Visit::current()->failure() & failure.second : failure.second;
 }
 
 BatchStream inOrder(Pieces pieces, const Job& job)

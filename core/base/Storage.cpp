@@ -1,6 +1,7 @@
 #include "core/base/Storage.h"
 
 #include "core/base/Batch.h"
+#include "core/base/s3/S3Path.h"
 
 #include <arrow/buffer.h>
 #include <arrow/filesystem/localfs.h>
@@ -304,6 +305,8 @@ Status Storage::syncUpTo(std::string folder, const std::string& top)
 
 std::string absolutePath(const std::string& path)
 {
+    if (isS3Path(path))
+        return normalS3Path(path);
     std::error_code error;
     const auto absolute = std::filesystem::absolute(path, error);
     const auto resolved = std::filesystem::weakly_canonical(absolute, error);

@@ -1,6 +1,7 @@
 #include "core/query/Session.h"
 
 #include "core/base/Text.h"
+#include "core/base/s3/Remote.h"
 #include "core/query/bind/Binder.h"
 #include "core/query/plan/Planner.h"
 #include "core/query/statements/StatementRunner.h"
@@ -179,9 +180,12 @@ Result<TableName> Session::changeable(const TableName& name) const
 
 QueryContext Session::contextFor(const Job& job) const
 {
-    const Job own{job.stop, job.progress, std::make_shared<Tally>(),
-                  std::make_shared<MemoryBudget>(m_settings.memoryBudget),
-                  static_cast<int>(m_settings.threads)};
+    Job own{job.stop, job.progress, std::make_shared<Tally>(),
+            std::make_shared<MemoryBudget>(m_settings.memoryBudget),
+            static_cast<int>(m_settings.threads)};
+    own = remote::widened(own, m_warehouse.root());
+    for (const auto& [name, attached] : m_attached)
+        own = remote::widened(own, attached.path);
     return {[this, own](const TableName& name) { return openTable(name, own); }, m_database,
             m_settings, m_warehouse.storage(), own};
 }

@@ -1,6 +1,7 @@
 #include "core/transfer/Import.h"
 
 #include "core/base/Text.h"
+#include "core/base/s3/Remote.h"
 #include "core/formats/Detect.h"
 #include "core/formats/TextColumn.h"
 #include "core/table/PartitionPath.h"
@@ -192,6 +193,7 @@ Result<ImportSummary> importFile(const Warehouse& warehouse, const ImportRequest
 Result<ImportSummary> importFile(const StoragePtr& storage, const std::string& warehouseFolder,
                                  const ImportRequest& request, const Job& job)
 {
+    ARROW_RETURN_NOT_OK(remote::checkLocal(warehouseFolder));
     const std::string folder = absolutePath(warehouseFolder);
     ARROW_ASSIGN_OR_RAISE(const std::string missing, firstMissing(*storage, folder));
     if (!missing.empty()) {

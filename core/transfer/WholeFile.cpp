@@ -1,6 +1,7 @@
 #include "core/transfer/WholeFile.h"
 
 #include "core/base/EarlySync.h"
+#include "core/base/s3/Remote.h"
 #include "core/warehouse/Folders.h"
 
 #include <arrow/io/interfaces.h>
@@ -54,6 +55,7 @@ Status checkIsOutside(const std::string& output, const std::string& guardedPath,
 Status writeWholeFile(Storage& storage, const std::string& path,
                       const std::function<Status(const TextSink&)>& produce)
 {
+    ARROW_RETURN_NOT_OK(remote::checkLocal(path));
     std::error_code ignored;
     const fs::file_status older = fs::status(path, ignored);
     if (fs::is_other(older)) {

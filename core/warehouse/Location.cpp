@@ -1,5 +1,6 @@
 #include "core/warehouse/Location.h"
 
+#include "core/base/s3/S3Path.h"
 #include "core/warehouse/Folders.h"
 
 namespace bucketscope {
@@ -37,9 +38,9 @@ Result<std::string> localPath(const std::string& location)
         return fail("A path cannot hold a NUL character");
     if (constexpr std::string_view scheme = "file:"; location.starts_with(scheme))
         return absolutePath(location.substr(scheme.size()));
-    if (const size_t end = location.find("://"); end != std::string::npos) {
-        return fail("{}:// paths are not supported. Copy the files to this computer, and give "
-                    "their local path.",
+    if (const size_t end = location.find("://"); end != std::string::npos && !isS3Path(location)) {
+        return fail("{}:// paths are not supported. Copy the files to this computer or to S3, and "
+                    "give that path.",
                     location.substr(0, end));
     }
     if (location.empty())
@@ -63,6 +64,8 @@ Result<std::string> storedLocation(const Warehouse& warehouse, const TableName& 
             folder = absolutePath(childPath(warehouse.root(), definition.location));
     }
     if (!definition.external) {
+        if (isS3Path(folder))
+            return fail("Bucketscope only reads from S3. Use CREATE EXTERNAL TABLE.");
         if (folder == usual)
             return "";
         ARROW_ASSIGN_OR_RAISE(const auto entries, storage.list(folder));

@@ -4,7 +4,8 @@
 
 namespace bucketscope {
 
-/// A LOCATION or INPATH as an absolute local path. Refuses other file systems by name.
+/// A LOCATION or INPATH as an absolute local path, or an S3 one. Refuses other file systems by
+/// name.
 Result<std::string> localPath(const std::string& location);
 
 /// The location to store for a new table, if it may have it: none when the data lies in the table's

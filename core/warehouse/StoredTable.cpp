@@ -1,6 +1,7 @@
 #include "core/warehouse/StoredTable.h"
 
 #include "core/base/Parallel.h"
+#include "core/base/s3/S3Path.h"
 #include "core/table/FileName.h"
 #include "core/warehouse/FolderMemory.h"
 #include "core/warehouse/Folders.h"
@@ -97,7 +98,7 @@ Result<StoredTable> StoredTable::read(Storage& storage, const std::string& root,
 
     if (const std::string& location = table.file.definition.location; !location.empty()) {
         table.place.data =
-            absolutePath(location.starts_with('/') ? location : childPath(root, location));
+            absolutePath(isRelativePath(location) ? childPath(root, location) : location);
         ARROW_ASSIGN_OR_RAISE(table.writable, ownsDataFolder(storage, table));
     }
     table.writable = table.writable && folders::isInside(absolutePath(table.place.data), root);

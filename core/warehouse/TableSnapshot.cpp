@@ -1,7 +1,9 @@
 #include "core/warehouse/TableSnapshot.h"
 
 #include "core/base/Parallel.h"
+#include "core/base/s3/Remote.h"
 #include "core/formats/FileReader.h"
+#include "core/table/StatedColumns.h"
 #include "core/warehouse/Acid.h"
 #include "core/warehouse/FolderMemory.h"
 #include "core/warehouse/delta/DeltaTable.h"
@@ -73,24 +75,27 @@ Result<SnapshotPtr> countRows(const StoragePtr& storage, const OpenTable& table,
     if (table.snapshot->isCounted())
         return table.snapshot;
     auto counted = std::make_shared<TableSnapshot>(*table.snapshot);
+    if (!isColumnar(counted->definition->format))
+        ARROW_RETURN_NOT_OK(remote::expectDownload(*storage, counted->folder, counted->bytes()));
     job.progress->begin("Counting rows", counted->bytes());
-    const Status status = parallelFor(counted->files.size(), job, [&](size_t i) {
-        DataFile& file = counted->files[i];
-        if (!file.rows) {
-            const Result<int64_t> rows =
-                table.snapshot->openFile(storage, i).Map([&](const auto& reader) {
-                    return reader->countRows(job);
-                });
-            if (rows.ok())
-                file.rows = *rows;
-            else if (!rows.status().IsCancelled())
-                file.problem = rows.status().message();
-            if (rows.ok() && job.onFileCounted)
-                job.onFileCounted(file.location, *rows);
-        }
-        job.progress->advance(file.bytes);
-        return job.check();
-    });
+    const Status status =
+        parallelFor(counted->files.size(), remote::widened(job, counted->folder), [&](size_t i) {
+            DataFile& file = counted->files[i];
+            if (!file.rows) {
+                const Result<int64_t> rows =
+                    table.snapshot->openFile(storage, i).Map([&](const auto& reader) {
+                        return reader->countRows(job);
+                    });
+                if (rows.ok())
+                    file.rows = *rows;
+                else if (!rows.status().IsCancelled())
+                    file.problem = rows.status().message();
+                if (rows.ok() && job.onFileCounted)
+                    job.onFileCounted(file.location, *rows);
+            }
+            job.progress->advance(file.bytes);
+            return job.check();
+        });
     // What was counted before a cancel need not be counted again.
     rememberFiles(*storage, *counted);
     ARROW_RETURN_NOT_OK(status);

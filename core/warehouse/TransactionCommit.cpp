@@ -1,3 +1,4 @@
+#include "core/base/s3/S3Path.h"
 #include "core/warehouse/Catalog.h"
 #include "core/warehouse/ConfinedStorage.h"
 #include "core/warehouse/Folders.h"
@@ -103,7 +104,7 @@ Status Transaction::commitNewTable(const Job& job)
     ARROW_RETURN_NOT_OK(job.check());
 
     // A folder of its own is left to a journal, so that it is made if and only if the table is.
-    bool needsFolder = !location.empty() && !location.starts_with('/');
+    bool needsFolder = !location.empty() && isRelativePath(location);
     if (needsFolder) {
         ARROW_ASSIGN_OR_RAISE(const Entry data, files.stat(childPath(place.root, location)));
         needsFolder = !data.exists();

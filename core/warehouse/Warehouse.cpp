@@ -1,5 +1,7 @@
 #include "core/warehouse/Warehouse.h"
 
+#include "core/base/s3/Remote.h"
+#include "core/base/s3/S3Path.h"
 #include "core/table/FileName.h"
 #include "core/warehouse/Catalog.h"
 #include "core/warehouse/ConfinedStorage.h"
@@ -58,6 +60,8 @@ Result<OpenTable> openHome(const StoragePtr& storage, const std::string& root,
 {
     ARROW_ASSIGN_OR_RAISE(Lock lock, storage->lock(home, LockMode::Shared, job));
     ARROW_ASSIGN_OR_RAISE(StoredTable table, StoredTable::read(*storage, root, home));
+    if (!isS3Path(home))
+        ARROW_RETURN_NOT_OK(remote::listAhead(*storage, table.place.data));
     table.writable = table.writable && !readOnly;
     const auto readLog = [&](const TableSnapshot& outline) {
         return readDeltaTable(storage, outline, {}, job);
@@ -116,6 +120,8 @@ Result<Warehouse> Warehouse::browse(StoragePtr storage, const std::string& path,
 Result<Warehouse> Warehouse::openOrBrowse(StoragePtr storage, const std::string& path,
                                           const Job& job)
 {
+    if (isS3Path(path))
+        return browse(std::move(storage), path, job);
     ARROW_ASSIGN_OR_RAISE(const bool isOurs, isOurWarehouse(*storage, absolutePath(path)));
     return isOurs ? open(std::move(storage), path) : browse(std::move(storage), path, job);
 }
@@ -147,6 +153,7 @@ Status Warehouse::checkWritable() const
 
 Result<Warehouse> Warehouse::open(StoragePtr storage, const std::string& folder)
 {
+    ARROW_RETURN_NOT_OK(remote::checkLocal(folder));
     Warehouse warehouse(std::move(storage));
     warehouse.m_root = absolutePath(folder);
     ARROW_ASSIGN_OR_RAISE(const Entry root, warehouse.m_storage->stat(warehouse.m_root));
@@ -286,11 +293,13 @@ Result<OpenTable> openFolder(const StoragePtr& storage, const std::string& path,
                              const std::shared_ptr<const TableDefinition>& declared, Survey survey)
 {
     ARROW_ASSIGN_OR_RAISE(const TablePath place, locateTable(*storage, absolutePath(path)));
-    ARROW_ASSIGN_OR_RAISE(auto ours, openOurs(storage, place.folder, job));
+    ARROW_RETURN_NOT_OK(remote::listAhead(*storage, childPath(place.folder, place.part)));
+    const Job wide = remote::widened(job, place.folder);
+    ARROW_ASSIGN_OR_RAISE(auto ours, openOurs(storage, place.folder, wide));
     if (ours && !declared)
         return narrowed(std::move(*ours), place.part);
     ARROW_ASSIGN_OR_RAISE(SnapshotPtr table,
-                          readForeignTable(storage, place, declared, survey, job));
+                          readForeignTable(storage, place, declared, survey, wide));
     return OpenTable{std::move(table), ours ? ours->lock : nullptr};
 }
 

@@ -1,3 +1,4 @@
+#include "core/base/s3/S3Client.h"
 #include "tests/support/Testing.h"
 #include "ui/shell/MainWindow.h"
 
@@ -13,5 +14,5 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("bucketscope-tests");
     bucketscope::ui::MainWindow::prepareApplication();
-    return bucketscope::testing::runTests(argc, argv);
+    return bucketscope::leaveWith(bucketscope::testing::runTests(argc, argv));
 }

@@ -1,5 +1,7 @@
 #include "ui/widgets/Task.h"
 
+#include "core/base/s3/Visit.h"
+
 #include <QCoreApplication>
 #include <QPointer>
 #include <QThreadPool>
@@ -43,6 +45,7 @@ void Task::launch(std::function<void(const Job&)> work, std::function<void(const
     pool->start(
         [job, work = std::move(work), failed = std::move(failed), deliver = std::move(deliver)] {
             try {
+                const Visit::Scope visit(job);
                 work(job);
             } catch (const std::exception& error) {
                 failed(fail("The work stopped unexpectedly: {}", error.what()));

@@ -2,6 +2,7 @@
 
 #include "core/analysis/check/Diagnosis.h"
 #include "core/analysis/check/LogCheck.h"
+#include "core/base/s3/Remote.h"
 #include "core/sql/Parser.h"
 #include "core/sql/Printer.h"
 #include "core/warehouse/FolderMemory.h"
@@ -90,10 +91,13 @@ bool TableCheck::givesWrongAnswers() const
 
 Result<TableCheck> checkTable(const StoragePtr& storage, const OpenTable& table, const Job& job)
 {
-    ARROW_ASSIGN_OR_RAISE(const SnapshotPtr counted, countRows(storage, table, job));
+    const std::string& folder = table.snapshot->folder;
+    ARROW_RETURN_NOT_OK(remote::expectDownload(*storage, folder, table.snapshot->bytes()));
+    const Job wide = remote::widened(job, folder);
+    ARROW_ASSIGN_OR_RAISE(const SnapshotPtr counted, countRows(storage, table, wide));
     TableCheck check{.declared = BucketLayout::declaredBy(*counted->definition)};
     if (check.declared) {
-        ARROW_ASSIGN_OR_RAISE(check.rows, checkRows(storage, *counted, job));
+        ARROW_ASSIGN_OR_RAISE(check.rows, checkRows(storage, *counted, wide));
     }
     if (check.declared && check.rows.misplacedRows() == 0) {
         check.detection = {Detection::Confidence::Certain,
@@ -102,17 +106,17 @@ Result<TableCheck> checkTable(const StoragePtr& storage, const OpenTable& table,
     } else if (counted->delta) {
         check.detection.explanation =
             "Not bucketed: a Delta table skips files by their statistics.";
-        ARROW_ASSIGN_OR_RAISE(check.rows, checkAgainstLog(storage, *counted, job));
+        ARROW_ASSIGN_OR_RAISE(check.rows, checkAgainstLog(storage, *counted, wide));
     } else if (!check.declared && counted->origin != TableSnapshot::Origin::Files) {
         check.detection.explanation = "Not bucketed: its definition has no CLUSTERED BY.";
     } else {
-        ARROW_ASSIGN_OR_RAISE(check.detection, detectLayout(storage, *counted, job));
+        ARROW_ASSIGN_OR_RAISE(check.detection, detectLayout(storage, *counted, wide));
         if (!check.declared)
-            ARROW_RETURN_NOT_OK(checkDetected(check, storage, *counted, job));
+            ARROW_RETURN_NOT_OK(checkDetected(check, storage, *counted, wide));
     }
     check.table = marked(*counted, check);
     if (check.table->definition->isBucketed()) {
-        ARROW_ASSIGN_OR_RAISE(check.census, takeCensus(storage, *check.table, job));
+        ARROW_ASSIGN_OR_RAISE(check.census, takeCensus(storage, *check.table, wide));
     }
     check.findings = diagnose(check);
 

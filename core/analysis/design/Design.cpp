@@ -1,5 +1,6 @@
 #include "core/analysis/design/Design.h"
 
+#include "core/base/s3/Remote.h"
 #include "core/formats/FileReader.h"
 #include "core/hash/BucketHash.h"
 #include "core/query/TableQuery.h"
@@ -179,6 +180,8 @@ Result<Pieces> readDesigned(const StoragePtr& storage, const OpenTable& source,
                             const Design& design, const std::vector<std::string>& columns,
                             const Job& job)
 {
+    ARROW_RETURN_NOT_OK(
+        remote::expectDownload(*storage, source.snapshot->folder, source.snapshot->bytes()));
     return queryTable(storage, source, designQuery(*source.snapshot, design, columns), job);
 }
 

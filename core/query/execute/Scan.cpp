@@ -1,6 +1,7 @@
 #include "core/base/Columns.h"
 #include "core/base/Parallel.h"
 #include "core/base/Sorting.h"
+#include "core/base/s3/S3Path.h"
 #include "core/query/execute/Executor.h"
 #include "core/query/plan/Rewriting.h"
 #include "core/query/plan/ScanPlanner.h"
@@ -80,7 +81,7 @@ Result<Batch> constantColumns(const Source& source, const DataFile& file, int64_
                               source.partitionValues->column(column)->GetScalar(file.partition));
     }
     if (source.withFileName)
-        values.push_back(arrow::MakeScalar(file.inputFileName()));
+        values.push_back(arrow::MakeScalar(uriOfPath(file.location)));
     std::vector<ArrayPtr> columns;
     for (const ScalarPtr& value : values) {
         ARROW_ASSIGN_OR_RAISE(columns.emplace_back(), arrow::MakeArrayFromScalar(*value, rows));

@@ -1,5 +1,6 @@
 #include "core/base/Columns.h"
 #include "core/base/Text.h"
+#include "core/base/s3/S3Path.h"
 #include "core/formats/ValueText.h"
 #include "core/query/plan/Rewriting.h"
 #include "core/query/plan/ScanPlanner.h"
@@ -36,7 +37,7 @@ Result<Batch> fileValues(const TableSnapshot& table)
     arrow::StringBuilder names;
     for (const DataFile& file : table.files) {
         partitions.push_back(file.partition);
-        ARROW_RETURN_NOT_OK(names.Append(file.inputFileName()));
+        ARROW_RETURN_NOT_OK(names.Append(uriOfPath(file.location)));
     }
     ARROW_ASSIGN_OR_RAISE(Batch values, partitionValues(table));
     ARROW_ASSIGN_OR_RAISE(values, takeRows(values, toArray(std::move(partitions))));

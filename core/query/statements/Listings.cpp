@@ -1,4 +1,5 @@
 #include "core/base/Text.h"
+#include "core/base/s3/S3Path.h"
 #include "core/query/functions/FunctionTable.h"
 #include "core/query/statements/PartitionSpecs.h"
 #include "core/query/statements/StatementRunner.h"
@@ -76,7 +77,7 @@ void addDetails(TextRows& rows, TableSnapshot table, const std::optional<Partiti
     }
     rows.insert(rows.end(),
                 {{"Database:", table.name.database},
-                 {"Location:", "file:" + folder},
+                 {"Location:", uriOfPath(folder)},
                  {"Table Type:", definition.external ? "EXTERNAL_TABLE" : "MANAGED_TABLE"}});
     Properties parameters = shownProperties(definition);
     parameters["numFiles"] = std::to_string(table.files.size());
@@ -193,7 +194,7 @@ Status StatementRunner::execute(const sql::Describe& describe)
     if (describe.what == sql::Describe::What::Database) {
         ARROW_ASSIGN_OR_RAISE(const std::string comment, databaseComment(m_warehouse, name));
         return deliverText({"db_name", "comment", "location"},
-                           {{name, comment, "file:" + m_warehouse.databaseFolder(name)}});
+                           {{name, comment, uriOfPath(m_warehouse.databaseFolder(name))}});
     }
     if (describe.what == sql::Describe::What::Function) {
         const FunctionInfo* function = findFunction(name);

@@ -1,13 +1,35 @@
 #include "core/query/statements/StatementRunner.h"
 
 #include "core/base/Text.h"
+#include "core/base/s3/Remote.h"
 #include "core/query/bind/Binder.h"
 #include "core/query/execute/Executor.h"
 #include "core/query/plan/Planner.h"
 
 #include <arrow/array/builder_binary.h>
 
+#include <algorithm>
+
 namespace bucketscope {
+namespace {
+
+template <typename... Steps>
+bool hasStep(const Node& node)
+{
+    return (node.as<Steps>() || ...) || std::ranges::any_of(node.inputs, hasStep<Steps...>);
+}
+
+/// Before a query that reads all that its plan lists. A LIMIT may end another after a few rows.
+Status expectDownloads(const Node& root, const QueryPlan& plan, Storage& storage)
+{
+    if (hasStep<LimitStep>(root) && !hasStep<SortStep, AggregateStep, WindowStep, JoinStep>(root))
+        return Status::OK();
+    for (const ScanPlan& scan : plan.scans)
+        ARROW_RETURN_NOT_OK(remote::expectDownload(storage, scan.table->folder, scan.bytesRead()));
+    return Status::OK();
+}
+
+} // namespace
 
 Status StatementRunner::run(const sql::Statement& statement)
 {
@@ -74,6 +96,7 @@ Status StatementRunner::execute(const sql::Set& set)
 Result<Pieces> StatementRunner::start(Node root, const TableDefinition* target)
 {
     ARROW_ASSIGN_OR_RAISE(m_result.plan, planQuery(root, m_context, target != nullptr));
+    ARROW_RETURN_NOT_OK(expectDownloads(root, m_result.plan, *m_context.storage));
     int64_t bytes = 0;
     for (const ScanPlan& scan : m_result.plan.scans)
         bytes += scan.bytesRead();
