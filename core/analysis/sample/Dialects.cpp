@@ -1,13 +1,13 @@
 #include "core/analysis/sample/Dialects.h"
 
 #include "core/base/Text.h"
+#include "core/sql/BucketFilter.h"
 #include "core/sql/Keywords.h"
 #include "core/sql/Lexer.h"
 #include "core/sql/Printer.h"
 #include "core/sql/Quoting.h"
 
 #include <algorithm>
-#include <array>
 
 namespace bucketscope {
 
@@ -20,11 +20,6 @@ struct Draw {
     sql::Select rows;
     std::string caveat;
 };
-
-std::string_view nameOf(Engine engine)
-{
-    return std::array{"Hive", "Spark", "Trino"}[static_cast<int>(engine)];
-}
 
 /// Whether the table's hash of the key is the key itself, which any engine can work out.
 bool hashesToItself(const SampleRequest& request)
@@ -47,10 +42,9 @@ std::vector<Expr> keyOf(const SampleQueries& queries)
     return key;
 }
 
-Expr withoutSign(Expr hash, Engine engine)
+Expr withoutSign(Expr hash)
 {
-    return Expr::call(engine == Engine::Spark ? "&" : "bitwise_and",
-                      {std::move(hash), Expr::integer(INT32_MAX)});
+    return Expr::call("bitwise_and", {std::move(hash), Expr::integer(INT32_MAX)});
 }
 
 Expr trinoHash(const std::vector<Expr>& key)
@@ -61,33 +55,24 @@ Expr trinoHash(const std::vector<Expr>& key)
     Expr hash = Expr::call("concat_ws", std::move(texts));
     for (const char* step : {"to_utf8", "xxhash64", "from_big_endian_64"})
         hash = Expr::call(step, {hash});
-    return withoutSign(hash, Engine::Trino);
+    return hash;
 }
 
-/// Spark reads BUCKET x OUT OF y as a random x/y of the rows, and Trino has no such clause.
-Draw drawBucket(const SampleQueries& queries, Engine engine)
+/// Trino has no BUCKET x OUT OF y.
+Draw drawBucketInTrino(const SampleQueries& queries)
 {
     const SampleRequest& request = queries.request();
     const std::vector<Expr> key = keyOf(queries);
-    const Expr outOf = Expr::integer(request.form.outOf);
-    bool sameKeys = hashesToItself(request);
-    Expr bucket;
-    if (sameKeys) {
-        const Expr hash = Expr::call("coalesce", {key[0], Expr::integer(0)});
-        bucket = Expr::call("%", {withoutSign(hash, engine), outOf});
-    } else if (engine == Engine::Spark) {
-        sameKeys = request.table->definition->hash == HashScheme::Spark;
-        bucket = Expr::call("pmod", {Expr::call("hash", key), outOf});
-    } else {
-        bucket = Expr::call("%", {trinoHash(key), outOf});
-    }
+    const bool sameKeys = hashesToItself(request);
+    const Expr hash =
+        sameKeys ? Expr::call("coalesce", {key[0], Expr::integer(0)}) : trinoHash(key);
+    const Expr bucket = Expr::call("%", {withoutSign(hash), Expr::integer(request.form.outOf)});
     Draw draw{queries.matching()};
     narrow(draw.rows, Expr::call("=", {bucket, Expr::integer(request.form.bucket - 1)}));
-    if (!sameKeys) {
-        draw.caveat = fmt::format("{} lacks this table's hash, so it takes the same share of "
-                                  "whole keys, but not the same keys.",
-                                  nameOf(engine));
-    }
+    if (!sameKeys)
+        draw.caveat =
+            "Trino lacks this table's hash, so it takes the same share of whole keys, but "
+            "not the same keys.";
     return draw;
 }
 
@@ -105,11 +90,11 @@ Result<Draw> drawBlock(const SampleQueries& queries, Engine engine)
     if (form.method != Method::FirstRows || form.wholeBlocks) {
         return fail("{} cannot take the first blocks or bytes of a table: its TABLESAMPLE draws at "
                     "random. Choose Random, or a number of rows cut at a row.",
-                    nameOf(engine));
+                    engineName(engine));
     }
     const sql::Select matching = queries.matching();
     Draw draw{firstOf({.from = matching.from, .where = queries.partitionTest()}, {}, form),
-              fmt::format("{} takes whichever rows it reads first.", nameOf(engine))};
+              fmt::format("{} takes whichever rows it reads first.", engineName(engine))};
     if (queries.request().isFiltered())
         draw.rows.where = matching.where;
     return draw;
@@ -135,7 +120,7 @@ Result<Draw> drawIn(const SampleQueries& queries, Engine engine)
     const SampleForm& form = queries.request().form;
     if (form.isRandom()) {
         Draw draw{queries.drawn(),
-                  fmt::format("{} draws by the same rule, but other rows{}.", nameOf(engine),
+                  fmt::format("{} draws by the same rule, but other rows{}.", engineName(engine),
                               engine == Engine::Trino ? ", anew each run" : "")};
         if (form.method == Method::RandomRows && engine != Engine::Hive)
             draw.rows = firstOf(queries.matching(), draw.rows.from->subquery->sortBy, form);
@@ -145,7 +130,7 @@ Result<Draw> drawIn(const SampleQueries& queries, Engine engine)
         return Draw{queries.drawn(), hiveCaveat(queries.request())};
     if (form.isBlockSample())
         return drawBlock(queries, engine);
-    return drawBucket(queries, engine);
+    return engine == Engine::Spark ? Draw{queries.drawn()} : drawBucketInTrino(queries);
 }
 
 std::string inQuotes(std::string_view text, char quote)
@@ -227,6 +212,15 @@ Result<Translation> translateSample(const SampleQueries& queries, Engine engine)
     std::string text = sql::print(query);
     if (engine == Engine::Trino)
         text = inTrinoSpelling(text);
+    if (engine == Engine::Spark) {
+        const SampleRequest& tables = queries.request();
+        const auto definitionOf = [&](const TableName& name) {
+            return *(name == tables.table->name ? tables.table : tables.joined)->definition;
+        };
+        ARROW_ASSIGN_OR_RAISE(sql::SpelledOut spelled,
+                              sql::spellOutBuckets(text, engine, definitionOf));
+        text = std::move(spelled.statement);
+    }
     return Translation{(draw.caveat.empty() ? "" : "-- " + draw.caveat + "\n") + text + ";",
                        draw.caveat};
 }

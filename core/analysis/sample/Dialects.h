@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/analysis/sample/SampleQueries.h"
+#include "core/sql/Engine.h"
 
 namespace bucketscope {
-
-enum class Engine { Hive, Spark, Trino };
 
 struct Translation {
     std::string sql; ///< With the caveat as a comment on top.

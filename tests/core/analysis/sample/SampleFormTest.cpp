@@ -308,8 +308,9 @@ private Q_SLOTS:
         VERIFY_CONTAINS(translated(form, Engine::Hive), "SELECT `from`, id FROM");
         form.order.reset();
         form.key = {"from"};
-        VERIFY_CONTAINS(translated(form, Engine::Spark), "not the same keys");
-        VERIFY_CONTAINS(translated(form, Engine::Spark), "pmod(hash(`from`), 10) = 3");
+        VERIFY_CONTAINS(translated(form, Engine::Trino), "not the same keys");
+        QVERIFY(translated(form, Engine::Spark).startsWith("SELECT"));
+        VERIFY_CONTAINS(translated(form, Engine::Spark), "hex(`from`)");
         form.method = Method::RandomPercent;
         form.conditions = {{"from", Test::Contains, "it's rand(1)"}};
         VERIFY_CONTAINS(translated(form, Engine::Trino),
