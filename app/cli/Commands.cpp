@@ -1,7 +1,10 @@
 #include "app/cli/Commands.h"
 
 #include "app/cli/Console.h"
+#include "app/cli/Work.h"
 #include "core/base/Text.h"
+#include "core/base/s3/S3Path.h"
+#include "core/cluster/Handover.h"
 #include "core/query/Session.h"
 #include "core/transfer/Inspection.h"
 
@@ -45,11 +48,34 @@ RowConsumer printer(const SqlCall& call, const Session& session, const TextSink&
     };
 }
 
-Result<std::shared_ptr<const TableDefinition>> readDdl(const std::string& path)
+/// Null if no file is named.
+Result<std::shared_ptr<const TableDefinition>> readDdl(const std::optional<std::string>& path,
+                                                       const Job& job)
 {
-    ARROW_ASSIGN_OR_RAISE(const std::string ddl, readInput(path));
-    ARROW_ASSIGN_OR_RAISE(TableDefinition definition, about(path, definitionFromDdl(ddl)));
+    if (!path)
+        return nullptr;
+    ARROW_ASSIGN_OR_RAISE(const std::string ddl, readInput(*path, job));
+    ARROW_ASSIGN_OR_RAISE(TableDefinition definition, about(*path, definitionFromDdl(ddl)));
     return std::make_shared<const TableDefinition>(std::move(definition));
+}
+
+/// Null if none is named.
+Result<std::unique_ptr<Cluster>> clusterOf(const ClusterOptions& options, const Job& job)
+{
+    if (!options.url)
+        return nullptr;
+    const auto variable = [](const char* name) {
+        const char* value = std::getenv(name);
+        return std::string(value ? value : "");
+    };
+    ClusterConnection connection{*options.url, options.user.value_or(variable("USER")),
+                                 variable("BUCKETSCOPE_PASSWORD"), options.beeline};
+    if (options.passwordFile) {
+        ARROW_ASSIGN_OR_RAISE(const std::string text, readInput(*options.passwordFile, job));
+        connection.password = text.substr(0, text.find_first_of("\r\n"));
+    }
+    ARROW_RETURN_NOT_OK(connection.validate());
+    return std::make_unique<Cluster>(std::move(connection));
 }
 
 void tellOutcome(const std::string& summary, const std::vector<std::string>& notes)
@@ -61,20 +87,30 @@ void tellOutcome(const std::string& summary, const std::vector<std::string>& not
 }
 
 Status runScript(Session& session, const std::string& script, const SqlCall& call,
-                 const TextSink& sink, const Job& job)
+                 const TextSink& sink, const Work& work)
 {
+    const Job& job = work.job();
+    ARROW_ASSIGN_OR_RAISE(const auto cluster, clusterOf(call.cluster, job));
+    int64_t fetched = 0;
     const auto finished = [&](const StatementResult& result) {
         tellOutcome(result.summary, result.notes);
         if (const Statistics& it = result.statistics; call.stats) {
-            tell(fmt::format(R"({{"files_total":{},"files_read":{},"bytes_read":{},)"
-                             R"("rows_read":{},"seconds":{:.6f}}})",
-                             it.filesTotal, it.filesRead, it.bytesRead, it.rowsRead, it.seconds));
+            tell(fmt::format(
+                R"({{"files_total":{},"files_read":{},"bytes_read":{},)"
+                R"("rows_read":{},"seconds":{:.6f}{}}})",
+                it.filesTotal, it.filesRead, it.bytesRead, it.rowsRead, it.seconds,
+                work.bytesFetched() == 0
+                    ? ""
+                    : fmt::format(R"(,"bytes_fetched":{})", work.bytesFetched() - fetched)));
+            fetched = work.bytesFetched();
         }
         return Status::OK();
     };
     int results = 0;
+    const RowConsumer print = printer(call, session, sink, results);
     const Status status =
-        session.runScript(script, job, finished, printer(call, session, sink, results));
+        cluster ? afterCluster(cluster->runScript(script, session, job, finished, print))
+                : session.runScript(script, job, finished, print);
     if (status.ok() && results == 0 && formatOf(call) == ResultFormat::Parquet)
         return fail("The script ran, but gave no result to write as Parquet");
     return status.ok() ? status : status.WithMessage(sql::describeError(status, script));
@@ -103,21 +139,23 @@ std::string withFlag(const std::string& message, ImportChoice choice)
 
 } // namespace
 
-Status run(const SqlCall& call)
+Status run(const SqlCall& call, const Work& work)
 {
     if (formatOf(call) == ResultFormat::Parquet && !call.output && outputIsTerminal())
         return fail("Parquet is not text for a terminal. Name a file with -o.");
+    const Job& job = work.job();
     ARROW_ASSIGN_OR_RAISE(const std::string script,
-                          call.scriptFile ? readInput(*call.scriptFile) : call.script);
-    const Job job = interruptibleJob();
-    const auto storage = std::make_shared<Storage>();
-    ARROW_ASSIGN_OR_RAISE(Warehouse warehouse, call.warehouse.empty()
-                                                   ? Warehouse(storage)
-                                                   : Warehouse::open(storage, call.warehouse));
-    Session session(std::move(warehouse));
+                          call.scriptFile ? readInput(*call.scriptFile, job) : call.script);
+    const StoragePtr storage = work.storage();
+    Result<Warehouse> warehouse = Warehouse(storage);
+    if (!call.warehouse.empty())
+        warehouse = isS3Path(call.warehouse) ? Warehouse::browse(storage, call.warehouse, job)
+                                             : Warehouse::open(storage, call.warehouse);
+    ARROW_RETURN_NOT_OK(warehouse);
+    Session session(*std::move(warehouse));
     std::map<std::string, std::shared_ptr<const TableDefinition>> declared;
     for (const auto& [name, path] : call.ddlFiles) {
-        ARROW_ASSIGN_OR_RAISE(declared[name], readDdl(path));
+        ARROW_ASSIGN_OR_RAISE(declared[name], readDdl(path, job));
     }
     for (const auto& [name, folder] : call.attached) {
         ARROW_RETURN_NOT_OK(session.attach(name, folder, declared[name]));
@@ -125,15 +163,14 @@ Status run(const SqlCall& call)
             ARROW_RETURN_NOT_OK(checkIsOutside(*call.output, folder));
     }
     const auto produce = [&](const TextSink& sink) {
-        return runScript(session, script, call, sink, job);
+        return runScript(session, script, call, sink, work);
     };
     return call.output ? writeWholeFile(*storage, *call.output, produce) : produce(writeOutput);
 }
 
-Status run(const ImportCall& call)
+Status run(const ImportCall& call, const Work& work)
 {
-    const Job job = interruptibleJob();
-    const auto done = importFile(std::make_shared<Storage>(), call.warehouse, call.request, job);
+    const auto done = importFile(work.storage(), call.warehouse, call.request, work.job());
     if (const Status& status = done.status(); !status.ok())
         return status.WithMessage(withFlag(status.message(), choiceAskedBy(status)));
     std::vector<std::string> notes;
@@ -143,37 +180,53 @@ Status run(const ImportCall& call)
     return Status::OK();
 }
 
-Status run(const AdviseCall& call)
+Status run(const AdviseCall& call, const Work& work)
 {
-    std::shared_ptr<const TableDefinition> declared;
-    if (call.ddlFile) {
-        ARROW_ASSIGN_OR_RAISE(declared, readDdl(*call.ddlFile));
-    }
-    const Job job = interruptibleJob();
-    const auto storage = std::make_shared<Storage>();
-    ARROW_ASSIGN_OR_RAISE(const OpenTable table, openFolder(storage, call.folder, job, declared));
-    ARROW_ASSIGN_OR_RAISE(const Advice advice, advise(storage, table, call.request, job));
+    const Job& job = work.job();
+    ARROW_ASSIGN_OR_RAISE(const auto declared, readDdl(call.ddlFile, job));
+    ARROW_ASSIGN_OR_RAISE(const OpenTable table,
+                          openFolder(work.storage(), call.folder, job, declared));
+    ARROW_ASSIGN_OR_RAISE(const Advice advice, advise(work.storage(), table, call.request, job));
     const Status written = writeOutput(call.json ? adviceJson(advice) : adviceText(advice));
     return outputIsClosed() ? Status::OK() : written;
 }
 
-Result<bool> run(const InspectCall& call)
+Status run(const RegisterCall& call, const Work& work)
+{
+    const Job& job = work.job();
+    ARROW_ASSIGN_OR_RAISE(const auto declared, readDdl(call.ddlFile, job));
+    ARROW_ASSIGN_OR_RAISE(const OpenTable table,
+                          openFolder(work.storage(), call.folder, job, declared));
+    const Registration usual = Registration::of(*table.snapshot);
+    const Registration wanted{call.name.value_or(usual.name),
+                              call.location.value_or(usual.location)};
+    ARROW_ASSIGN_OR_RAISE(const auto cluster, clusterOf(call.cluster, job));
+    if (!cluster) {
+        ARROW_ASSIGN_OR_RAISE(const std::string script,
+                              registrationScript(*table.snapshot, wanted, call.engine));
+        return writeOutput(script);
+    }
+    const auto done = registerOn(*cluster, Warehouse(work.storage()), *table.snapshot, wanted, job);
+    ARROW_RETURN_NOT_OK(afterCluster(done.status()));
+    tell(*done);
+    return Status::OK();
+}
+
+Result<bool> run(const InspectCall& call, const Work& work)
 {
     if (call.report)
         ARROW_RETURN_NOT_OK(checkIsOutside(*call.report, call.folder));
     InspectionRequest request{call.folder, nullptr, call.checksRows, call.json,
                               call.report.has_value()};
-    if (call.ddlFile) {
-        ARROW_ASSIGN_OR_RAISE(request.declared, readDdl(*call.ddlFile));
-    }
-    const auto storage = std::make_shared<Storage>();
+    ARROW_ASSIGN_OR_RAISE(request.declared, readDdl(call.ddlFile, work.job()));
     ARROW_ASSIGN_OR_RAISE(const Inspection inspection,
-                          inspect(storage, request, interruptibleJob()));
+                          inspect(work.storage(), request, work.job()));
     if (const Status written = writeOutput(inspection.output); !outputIsClosed())
         ARROW_RETURN_NOT_OK(written);
     if (call.report)
-        ARROW_RETURN_NOT_OK(writeWholeFile(
-            *storage, *call.report, [&](const TextSink& sink) { return sink(inspection.html); }));
+        ARROW_RETURN_NOT_OK(
+            writeWholeFile(*work.storage(), *call.report,
+                           [&](const TextSink& sink) { return sink(inspection.html); }));
     return !inspection.hasErrors;
 }
 

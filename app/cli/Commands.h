@@ -1,11 +1,21 @@
 #pragma once
 
 #include "core/analysis/design/Advice.h"
+#include "core/sql/Engine.h"
 #include "core/transfer/Export.h"
 #include "core/transfer/Import.h"
 
 /// What each command was asked, with its arguments already checked, and the call that runs it.
 namespace bucketscope::cli {
+
+class Work;
+
+struct ClusterOptions {
+    std::optional<std::string> url;
+    std::optional<std::string> user;
+    std::optional<std::string> passwordFile;
+    std::string beeline = "beeline";
+};
 
 struct SqlCall {
     std::string warehouse;
@@ -17,6 +27,7 @@ struct SqlCall {
     ExportOptions csv;
     std::optional<std::string> output;
     bool stats = false;
+    ClusterOptions cluster;
 };
 
 struct ImportCall {
@@ -39,10 +50,20 @@ struct AdviseCall {
     AdviceRequest request;
 };
 
-Status run(const AdviseCall& call);
-Status run(const SqlCall& call);
-Status run(const ImportCall& call);
+struct RegisterCall {
+    std::string folder;
+    std::optional<std::string> ddlFile;
+    std::optional<TableName> name;
+    std::optional<std::string> location;
+    Engine engine = Engine::Spark;
+    ClusterOptions cluster;
+};
+
+Status run(const AdviseCall& call, const Work& work);
+Status run(const SqlCall& call, const Work& work);
+Status run(const ImportCall& call, const Work& work);
+Status run(const RegisterCall& call, const Work& work);
 /// False when it ran, and found something wrong.
-Result<bool> run(const InspectCall& call);
+Result<bool> run(const InspectCall& call, const Work& work);
 
 } // namespace bucketscope::cli

@@ -15,7 +15,12 @@ bool outputIsClosed();
 /// A line on stderr.
 void tell(std::string_view message);
 
+/// The last line of a terminal's stderr, until the next call or the next output. Empty clears it.
+void showStatusLine(std::string_view line);
+/// Whether there is a person at a terminal who answers yes. Cancelled by `stop`.
+Result<bool> askYesOrNo(std::string_view question, const std::stop_token& stop);
+
 /// A file, which may be a pipe. "-" is the standard input.
-Result<std::string> readInput(const std::string& path);
+Result<std::string> readInput(const std::string& path, const Job& job);
 
 } // namespace bucketscope::cli

@@ -1,6 +1,7 @@
 #include "app/cli/TrashCommands.h"
 
 #include "app/cli/Console.h"
+#include "app/cli/Work.h"
 #include "core/base/Text.h"
 #include "core/warehouse/Undo.h"
 #include "core/warehouse/delta/LatestLoss.h"
@@ -47,12 +48,11 @@ Status checkTrashHasLastChange(const Warehouse& warehouse, const std::vector<Tra
 
 } // namespace
 
-Status run(const TrashCall& call)
+Status run(const TrashCall& call, const Work& work)
 {
-    const Job job = interruptibleJob();
-    ARROW_ASSIGN_OR_RAISE(
-        const Warehouse warehouse,
-        Warehouse::openOrBrowse(std::make_shared<Storage>(), call.warehouse, job));
+    const Job& job = work.job();
+    ARROW_ASSIGN_OR_RAISE(const Warehouse warehouse,
+                          Warehouse::openOrBrowse(work.storage(), call.warehouse, job));
     ARROW_RETURN_NOT_OK(warehouse.checkWritable());
     if (call.empties) {
         ARROW_ASSIGN_OR_RAISE(const int64_t bytes, emptyTrash(warehouse, job));

@@ -12,6 +12,7 @@ struct TrashCall {
     int number = 0; ///< Of the change to undo, as `trash` lists it. 0 is the last change.
 };
 
-Status run(const TrashCall& call);
+class Work;
+Status run(const TrashCall& call, const Work& work);
 
 } // namespace bucketscope::cli
