@@ -53,6 +53,7 @@ private Q_SLOTS:
         const auto storage = std::make_shared<GatedStorage>(Call::OpenRead, "month=02/0");
         Driver driver(shopScript(), storage);
         auto* tree = driver.find<QTreeView>("Warehouse");
+        tree->setFocus();
         {
             const auto held = storage->hold();
             QTest::keyClick(tree, Qt::Key_Down);

@@ -2,6 +2,9 @@
 
 #include "core/analysis/TablePart.h"
 #include "core/base/Text.h"
+#include "core/cluster/Handover.h"
+#include "core/table/TypedName.h"
+#include "ui/remote/RunOnButton.h"
 #include "ui/shell/DemoWarehouse.h"
 #include "ui/shell/Workspace.h"
 #include "ui/widgets/Controls.h"
@@ -22,29 +25,30 @@ RewriteDialog::RewriteDialog(Workspace* workspace, const TableSnapshot& table, c
                              const TableSnapshot& after, const std::string& alteredColumn,
                              QString ownFolder, QWidget* parent)
     : JobDialog("Rewrite " + qs(table.name.text()), "Rewrite", parent), m_workspace(workspace),
-      m_table(table.name), m_design(design), m_ownFolder(std::move(ownFolder)),
-      m_rewritable(checkRewritable(table)), m_where(new Segments({"In place", "As a new table"})),
-      m_name(new QLineEdit(qs(table.name.text() + "_new"))), m_effect(Label::paragraph()),
+      m_table(std::make_shared<TableSnapshot>(table)), m_design(design),
+      m_ownFolder(std::move(ownFolder)), m_rewritable(checkRewritable(table)),
+      m_where(new Segments({"In place", "As a new table"})),
+      m_name(new QLineEdit(qs(table.name.text() + "_new"))), m_runOn(new RunOnButton),
+      m_effect(Label::paragraph()),
       m_emptyAsNull(
           new QCheckBox(plainCaption(qs("Let empty text in " + alteredColumn + " become NULL"))))
 {
     m_name->setAccessibleName("New table");
-    m_where->setCurrent(m_rewritable.ok() ? InPlace : AsCopy);
-    m_where->setEnabled(m_rewritable.ok());
     QVBoxLayout* column = makeColumn(form(), 8);
     column->addWidget(Label::paragraph(
         qs(fmt::format("{}\n{} in {}, about {}.", describeLayout(*after.definition),
                        counted(after.knownRows(), "row"), counted(std::ssize(after.files), "file"),
                        formatBytes(after.bytes()))),
         Label::Tone::Plain));
-    column->addWidget(makeRow({m_where, m_name}));
+    column->addWidget(makeRow({m_where, m_name, m_runOn}));
     column->addWidget(m_effect);
     column->addWidget(m_emptyAsNull);
     column->addStretch(1);
     m_emptyAsNull->setHidden(alteredColumn.empty());
-    resize(580, 210);
+    resize(680, 210);
 
     connect(m_where, &Segments::changed, this, &RewriteDialog::adapt);
+    connect(m_runOn, &RunOnButton::changed, this, &RewriteDialog::adapt);
     connect(m_name, &QLineEdit::textChanged, this, &RewriteDialog::adapt);
     connect(m_emptyAsNull, &QCheckBox::toggled, this, &RewriteDialog::adapt);
     adapt();
@@ -52,20 +56,23 @@ RewriteDialog::RewriteDialog(Workspace* workspace, const TableSnapshot& table, c
 
 RewriteRequest RewriteDialog::request() const
 {
-    RewriteRequest request{m_table, m_design, {}, m_emptyAsNull->isChecked()};
-    const QString name = m_name->text().trimmed().toLower();
-    const qsizetype dot = name.indexOf('.');
+    RewriteRequest request{m_table->name, m_design, {}, m_emptyAsNull->isChecked()};
     if (m_where->current() == AsCopy)
-        request.copy = {dot < 0 ? m_table.database : name.left(dot).toStdString(),
-                        name.mid(dot + 1).toStdString()};
+        request.copy = tableNamed(m_name->text().toStdString(), m_table->name.database);
     return request;
 }
 
 void RewriteDialog::adapt()
 {
+    m_where->setEnabled(m_rewritable.ok() && !m_runOn->cluster());
+    if ((!m_rewritable.ok() || m_runOn->cluster()) && m_where->current() != AsCopy)
+        m_where->setCurrent(AsCopy);
     const std::optional<TableName> copy = request().copy;
     m_name->setEnabled(copy.has_value());
-    if (!copy)
+    if (m_runOn->cluster())
+        m_effect->say("The cluster copies its own " + qs(m_table->name.text()) +
+                      " to a new table there, with its own hash. Nothing changes here.");
+    else if (!copy)
         m_effect->say("The files and the definition change together, or not at all. The old files "
                       "go to the trash.");
     else if (m_workspace->warehouse().isBrowsed())
@@ -83,8 +90,26 @@ void RewriteDialog::adapt()
     setReadiness(status);
 }
 
+void RewriteDialog::startOnCluster()
+{
+    task()->start(
+        [cluster = m_runOn->cluster(), here = m_workspace->warehouse(), table = m_table,
+         asked = request()](const Job& job) {
+            return rewriteOn(*cluster, here, *table, asked.design, asked.copy.value_or(TableName()),
+                             job);
+        },
+        [this](const Result<std::string>& summary) {
+            if (summary.ok())
+                succeed(qs(*summary));
+            else
+                showFailure(afterCluster(summary.status()));
+        });
+}
+
 void RewriteDialog::start()
 {
+    if (m_runOn->cluster())
+        return startOnCluster();
     const RewriteRequest asked = request();
     const bool isElsewhere = m_workspace->warehouse().isBrowsed();
     task()->start(
@@ -99,7 +124,7 @@ void RewriteDialog::start()
             return rewriteTable(warehouse, destination, asked, job);
         },
         [this, isElsewhere,
-         name = asked.copy.value_or(m_table)](const Result<std::string>& summary) {
+         name = asked.copy.value_or(m_table->name)](const Result<std::string>& summary) {
             if (!summary.ok())
                 return showFailure(summary.status());
             if (isElsewhere)

@@ -8,10 +8,11 @@ class QLineEdit;
 
 namespace bucketscope::ui {
 
+class RunOnButton;
 class Segments;
 class Workspace;
 
-/// Asks whether a design is for the table itself or for a copy, and writes it.
+/// Asks whether a design is for the table itself or for a copy, and writes it here or on a cluster.
 class RewriteDialog : public JobDialog {
     Q_OBJECT
 
@@ -28,16 +29,18 @@ Q_SIGNALS:
 
 private:
     void start() override;
+    void startOnCluster();
     void adapt();
     RewriteRequest request() const;
 
     Workspace* m_workspace;
-    TableName m_table;
+    SnapshotPtr m_table;
     Design m_design;
     QString m_ownFolder;
     Status m_rewritable;
     Segments* m_where;
     QLineEdit* m_name;
+    RunOnButton* m_runOn;
     Label* m_effect;
     QCheckBox* m_emptyAsNull;
 };

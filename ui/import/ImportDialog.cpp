@@ -23,10 +23,9 @@ constexpr size_t mostPreviewedColumns = 200;
 } // namespace
 
 ImportDialog::ImportDialog(Workspace* workspace, const QString& path, QWidget* parent)
-    : JobDialog("Import a file", "Import", parent), m_workspace(workspace),
-      m_path(path.toStdString()), m_previewing(new Task(this)),
-      m_fileCard(new Card(qs(baseName(m_path)))), m_columnsCard(new Card("Columns")),
-      m_csv(new CsvChoices), m_rows(new SmallGrid("Preview")),
+    : JobDialog("Import CSV", "Import", parent), m_workspace(workspace), m_path(path.toStdString()),
+      m_previewing(new Task(this)), m_fileCard(new Card(qs(baseName(m_path)))),
+      m_columnsCard(new Card("Columns")), m_csv(new CsvChoices), m_rows(new SmallGrid("Preview")),
       m_notes(Label::paragraph({}, Label::Tone::Warning)), m_notesArea(makeScrolling(m_notes)),
       m_columns(new ColumnTable(false)), m_choices(new TableChoices(workspace)),
       m_append(new QCheckBox("Add the rows to this table")), m_preview(fail("Reading the file…"))

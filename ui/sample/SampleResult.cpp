@@ -1,6 +1,7 @@
 #include "ui/sample/SampleResult.h"
 
 #include "core/base/Text.h"
+#include "core/cluster/Handover.h"
 #include "ui/sample/SummaryChart.h"
 #include "ui/sample/SummaryGrid.h"
 #include "ui/widgets/Task.h"
@@ -32,7 +33,6 @@ SampleResult::SampleResult(Task* running, const StoragePtr& storage)
       m_comparison(Label::paragraph()), m_grid(new SummaryGrid), m_chart(new SummaryChart)
 {
     m_running->setParent(this);
-    setFocusProxy(nullptr); // Tab would jump to it, past the export buttons.
     m_view->setAccessibleName("Summary view");
     m_tools = makeRow({m_view, m_compare, m_comparison, nullptr});
     static_cast<QBoxLayout*>(m_tools->layout())->setStretchFactor(m_comparison, 100);
@@ -76,6 +76,20 @@ void SampleResult::run(const Warehouse& warehouse, const SampleQueries& queries)
             else
                 showFailure(drawn.status());
         });
+}
+
+void SampleResult::runOn(const std::shared_ptr<Cluster>& cluster, const Warehouse& warehouse,
+                         const SampleQueries& queries)
+{
+    clear({});
+    m_running->start([cluster, warehouse, queries](
+                         const Job& job) { return sampleOn(*cluster, warehouse, queries, job); },
+                     [this, warehouse, queries](const Result<StatementResult>& result) {
+                         if (result.ok())
+                             present({warehouse, queries, {.result = *result}});
+                         else
+                             showFailure(result.status());
+                     });
 }
 
 void SampleResult::compare()

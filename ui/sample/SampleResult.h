@@ -3,6 +3,10 @@
 #include "core/analysis/sample/DrawnSample.h"
 #include "ui/widgets/ResultCard.h"
 
+namespace bucketscope {
+class Cluster;
+}
+
 namespace bucketscope::ui {
 
 class SummaryChart;
@@ -16,6 +20,8 @@ public:
     explicit SampleResult(const StoragePtr& storage);
 
     void run(const Warehouse& warehouse, const SampleQueries& queries);
+    void runOn(const std::shared_ptr<Cluster>& cluster, const Warehouse& warehouse,
+               const SampleQueries& queries);
     void clear(const QString& hint);
     /// The form's HiveQL as it now is, so that an older result can be marked as such.
     void setCurrentScript(const std::string& script);

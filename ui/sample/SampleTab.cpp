@@ -1,5 +1,7 @@
 #include "ui/sample/SampleTab.h"
 
+#include "core/cluster/Cluster.h"
+#include "ui/remote/RunOnButton.h"
 #include "ui/sample/ConditionList.h"
 #include "ui/sample/JoinEditor.h"
 #include "ui/sample/MethodEditor.h"
@@ -24,14 +26,15 @@ SampleTab::SampleTab(Workspace* workspace)
       m_method(new MethodEditor), m_join(new JoinEditor(workspace)),
       m_explanation(Label::paragraph()), m_conditions(new ConditionList), m_show(new ShowEditor),
       m_support(makeButton({}, Look::Link)), m_sql(new SqlText("HiveQL of the sample")),
-      m_copied(Label::paragraph()), m_planCard(new Card("Will read")), m_scan(new ScanView),
-      m_result(new SampleResult(workspace->warehouse().storage()))
+      m_copied(Label::paragraph()), m_planCard(new Card("Will read")), m_runOn(new RunOnButton),
+      m_scan(new ScanView), m_result(new SampleResult(workspace->warehouse().storage()))
 {
     m_formCard->setFixedWidth(fontMetrics().horizontalAdvance('0') * 44 + 30);
     m_formCard->header()->addWidget(m_saved);
     m_formCard->body()->addWidget(makeScrolling(makeFields()), 1);
     m_formCard->body()->addWidget(m_copied);
     m_formCard->body()->addWidget(m_actions = makeActions());
+    m_planCard->header()->addWidget(m_runOn);
     m_planCard->body()->addWidget(m_scan);
 
     auto* right = new QWidget;
@@ -47,6 +50,10 @@ SampleTab::SampleTab(Workspace* workspace)
     connect(m_join, &JoinEditor::changed, this, &SampleTab::formChanged);
     connect(m_conditions, &ConditionList::changed, this, &SampleTab::formChanged);
     connect(m_show, &ShowEditor::changed, this, &SampleTab::formChanged);
+    connect(m_runOn, &RunOnButton::changed, this, [this] {
+        m_result->clear("Press Run to draw the sample.");
+        formChanged();
+    });
     connect(m_saved, &SavedSamplesButton::chosen, this, &SampleTab::setForm);
     connect(m_support, &QPushButton::clicked, this, [this] {
         m_showsSupport = !m_showsSupport;
@@ -200,6 +207,13 @@ void SampleTab::refuse(const Status& status)
 
 void SampleTab::plan()
 {
+    if (const auto& cluster = m_runOn->cluster()) {
+        m_planning->abandon();
+        m_planCard->setTitle("Will run on " + qs(cluster->connection().server()));
+        m_scan->showNothing("The cluster reads its own " + qs(m_formTable->name.text()) +
+                            ". If it has none yet, choose File, Register on cluster.");
+        return;
+    }
     m_planning->start([warehouse = workspace()->warehouse(), queries = *m_queries](
                           const Job& job) { return planSample(warehouse, queries, job); },
                       [this](const Result<QueryPlan>& plan) {
@@ -219,7 +233,9 @@ void SampleTab::plan()
 
 void SampleTab::run()
 {
-    if (m_queries)
+    if (m_queries && m_runOn->cluster())
+        m_result->runOn(m_runOn->cluster(), workspace()->warehouse(), *m_queries);
+    else if (m_queries)
         m_result->run(workspace()->warehouse(), *m_queries);
 }
 

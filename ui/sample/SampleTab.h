@@ -11,6 +11,7 @@ class Card;
 class ConditionList;
 class JoinEditor;
 class MethodEditor;
+class RunOnButton;
 class SampleResult;
 class SavedSamplesButton;
 class ScanView;
@@ -62,6 +63,7 @@ private:
     Label* m_copied;
     QWidget* m_actions = nullptr;
     Card* m_planCard;
+    RunOnButton* m_runOn;
     ScanView* m_scan;
     SampleResult* m_result;
 

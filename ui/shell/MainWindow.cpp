@@ -1,5 +1,7 @@
 #include "ui/shell/MainWindow.h"
 
+#include "core/base/s3/S3Path.h"
+#include "core/base/s3/S3Storage.h"
 #include "ui/data/DataTab.h"
 #include "ui/design/DesignTab.h"
 #include "ui/design/RewriteDialog.h"
@@ -8,6 +10,7 @@
 #include "ui/layout/FindingsCard.h"
 #include "ui/layout/LayoutTab.h"
 #include "ui/learn/LearnTab.h"
+#include "ui/remote/S3Access.h"
 #include "ui/sample/SampleTab.h"
 #include "ui/shell/DemoWarehouse.h"
 #include "ui/shell/TableActions.h"
@@ -65,6 +68,10 @@ MainWindow::MainWindow(StoragePtr storage)
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     m_sql->editor()->setAcceptDrops(false);
+    if (auto s3 = std::dynamic_pointer_cast<S3Storage>(m_workspace->warehouse().storage())) {
+        m_s3 = new S3Access(std::move(s3), this);
+        connect(m_s3, &S3Access::opened, this, &MainWindow::openFolder);
+    }
     buildTabs();
     buildCentre();
     buildFileMenu();
@@ -84,9 +91,11 @@ MainWindow::MainWindow(StoragePtr storage)
         if (!m_waitingImport.isEmpty() && !m_workspace->databases().empty())
             importFile(std::exchange(m_waitingImport, {}));
     });
-    // Other programs may have changed the warehouse meanwhile.
+    // Other programs may have changed the warehouse meanwhile. Each look at S3 is paid for, so
+    // that waits for F5.
     connect(qApp, &QApplication::applicationStateChanged, this, [this](Qt::ApplicationState state) {
-        if (state == Qt::ApplicationActive && m_workspace->isSettled())
+        if (state == Qt::ApplicationActive && m_workspace->isSettled() &&
+            !isS3Path(m_workspace->warehouse().root()))
             m_workspace->refresh();
     });
 }
@@ -190,6 +199,8 @@ void MainWindow::buildStatusBar()
         statusBar()->addPermanentWidget(bar);
         bar->hide();
     }
+    if (m_s3)
+        m_s3->addTo(statusBar());
 }
 
 void MainWindow::openLast()
@@ -266,6 +277,8 @@ void MainWindow::adopt(const Warehouse& warehouse, const QString& folder)
 
 void MainWindow::openPath(const QString& path)
 {
+    if (m_s3 && isS3Path(path.toStdString()))
+        return m_s3->open(path);
     const QFileInfo info(path);
     const bool isScript = QStringList{"hql", "sql", "q"}.contains(info.suffix().toLower());
     if (!info.exists()) {

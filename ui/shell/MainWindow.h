@@ -12,6 +12,7 @@ namespace bucketscope::ui {
 class FindingsCard;
 class JobDialog;
 class Label;
+class S3Access;
 class SqlTab;
 class TableActions;
 class Task;
@@ -78,6 +79,7 @@ private:
     TreePanel* m_tree;
     TreeMenu* m_treeMenu;
     TableActions* m_tableActions;
+    S3Access* m_s3 = nullptr; ///< Null if the storage reaches only local disks.
     QTabWidget* m_tabs;
     SqlTab* m_sql;
     QSplitter* m_splitter = nullptr;

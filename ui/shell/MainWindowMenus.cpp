@@ -1,3 +1,5 @@
+#include "core/base/s3/S3Path.h"
+#include "ui/remote/S3Access.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/TableActions.h"
 #include "ui/shell/Workspace.h"
@@ -65,6 +67,8 @@ void MainWindow::buildFileMenu()
     menu->addAction("Open &file…", this, [this, open] {
         choosePath(this, Choose::FileToOpen, "Open a Parquet, ORC or text file", {}, {}, open);
     });
+    if (m_s3)
+        menu->addAction("Open S&3…", m_s3, [this] { m_s3->ask(); });
     QMenu* recent = menu->addMenu("Open &recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
     menu->addAction("Open the d&emo", this, &MainWindow::openDemo);
@@ -86,6 +90,7 @@ void MainWindow::buildFileMenu()
     trash->addTo(menu, statusBar());
     menu->addSeparator();
     menu->addActions(m_tableActions->actions());
+    menu->addAction(m_tableActions->registering());
     menu->addSeparator();
     const auto addScriptAction = [&](const QString& caption, const QKeySequence& keys,
                                      void (ScriptFile::*act)()) {
@@ -124,8 +129,12 @@ void MainWindow::buildToolBar(const QList<QAction*>& first)
 void MainWindow::fillRecent(QMenu* menu)
 {
     menu->clear();
-    for (const QString& folder : recentFolders())
-        menu->addAction(plainCaption(folder), this, [this, folder] { openFolder(folder); });
+    for (const QString& folder : recentFolders()) {
+        const auto open =
+            isS3Path(folder.toStdString()) ? &MainWindow::openPath : &MainWindow::openFolder;
+        menu->addAction(plainCaption(folder), this,
+                        [this, open, folder] { (this->*open)(folder); });
+    }
     if (menu->isEmpty())
         menu->addAction("None yet")->setEnabled(false);
 }

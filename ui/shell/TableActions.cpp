@@ -4,6 +4,7 @@
 #include "core/sql/Printer.h"
 #include "core/transfer/Inspection.h"
 #include "core/transfer/WholeFile.h"
+#include "ui/remote/RegisterDialog.h"
 #include "ui/shell/DdlDialog.h"
 #include "ui/shell/TableLoading.h"
 #include "ui/shell/Workspace.h"
@@ -38,13 +39,25 @@ Status writeReport(const Warehouse& warehouse, const TableState& state, const st
 TableActions::TableActions(Workspace* workspace, QWidget* window)
     : QObject(window), m_workspace(workspace), m_window(window),
       m_task(new Task(this, Task::Effect::Writes)), m_ddl(new QAction(this)),
-      m_report(new QAction("Export re&port…", this))
+      m_report(new QAction("Export re&port…", this)),
+      m_register(new QAction("Re&gister on cluster…", this))
 {
     m_ddl->setToolTip("Give the table its names and declared layout, from SHOW CREATE TABLE");
+    m_report->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_E);
     m_report->setToolTip("Save the charts and findings as one HTML page");
     connect(m_ddl, &QAction::triggered, this,
             [this] { (new DdlDialog(m_workspace, m_window))->open(); });
     connect(m_report, &QAction::triggered, this, &TableActions::exportReport);
+    connect(m_register, &QAction::triggered, this, [this] {
+        const TableState state = m_workspace->selectedState();
+        // The check knows which files are in order, but a layout that it only detected is not
+        // declared.
+        const bool isChecked = state.check && state.check->declared;
+        auto* dialog = new RegisterDialog(
+            m_workspace->warehouse(), isChecked ? state.check->table : state.snapshot, m_window);
+        connect(dialog, &JobDialog::succeeded, this, &TableActions::finished);
+        dialog->open();
+    });
     connect(workspace, &Workspace::selectedTableChanged, this, &TableActions::update);
     connect(workspace, &Workspace::warehouseChanged, this, &TableActions::update);
     connect(m_task, &Task::busyChanged, this, &TableActions::update);
@@ -57,6 +70,7 @@ void TableActions::update()
     m_ddl->setText(m_workspace->ddlOf(name).isEmpty() ? "Paste DD&L…" : "Edit DD&L…");
     m_ddl->setVisible(m_workspace->warehouse().isBrowsed());
     m_ddl->setEnabled(!name.table.empty());
+    m_register->setEnabled(m_workspace->selectedTable() != nullptr);
     m_report->setEnabled(m_workspace->selectedTable() && !m_task->isBusy());
 }
 

@@ -9,7 +9,8 @@ namespace bucketscope::ui {
 class Task;
 class Workspace;
 
-/// What the menu and the tool bar offer for the selected table: its DDL and its report.
+/// What the menu and the tool bar offer for the selected table: its DDL, its report, and
+/// registering it on a cluster.
 class TableActions : public QObject {
     Q_OBJECT
 
@@ -17,6 +18,7 @@ public:
     TableActions(Workspace* workspace, QWidget* window);
 
     QList<QAction*> actions() const { return {m_ddl, m_report}; }
+    QAction* registering() const { return m_register; }
     Task* task() const { return m_task; }
     /// Declares the layout that the check found, as DDL that the user can edit or forget.
     void useDetectedLayout();
@@ -33,6 +35,7 @@ private:
     Task* m_task;
     QAction* m_ddl;
     QAction* m_report;
+    QAction* m_register;
 };
 
 } // namespace bucketscope::ui

@@ -1,5 +1,8 @@
 #include "ui/shell/TableLoading.h"
 
+#include "core/base/s3/S3Path.h"
+#include "core/table/StatedColumns.h"
+
 #include <algorithm>
 
 namespace bucketscope::ui {
@@ -15,6 +18,8 @@ bool isQuickToCheck(const TableSnapshot& table)
 {
     const bool readsRows = table.definition->isBucketed() || table.delta ||
                            table.origin == TableSnapshot::Origin::Files;
+    if (isS3Path(table.folder) && (readsRows || !table.isCounted()))
+        return isQuickToCount(table);
     return !readsRows || (table.bytes() <= 256 << 20 && table.files.size() <= 5000);
 }
 
@@ -40,6 +45,12 @@ Result<SnapshotPtr> glanceAt(const Warehouse& warehouse, const TableName& name, 
             return opened.snapshot;
         }));
     return table->isCounted() || !isQuickToCount(*table) ? table : countTable(warehouse, name, job);
+}
+
+bool isCountedUnasked(const TableSnapshot& table)
+{
+    return !isS3Path(table.folder) || isColumnar(table.definition->format) ||
+           table.bytes() <= 16 << 20;
 }
 
 Result<SnapshotPtr> countTable(const Warehouse& warehouse, const TableName& name, const Job& job)

@@ -18,6 +18,8 @@ Result<Catalog> readCatalog(const Warehouse& warehouse);
 
 /// Lists the files. Their rows are counted only if that is remembered or takes a moment.
 Result<SnapshotPtr> glanceAt(const Warehouse& warehouse, const TableName& name, const Job& job);
+/// False if that would download a lot. Its check then counts it.
+bool isCountedUnasked(const TableSnapshot& table);
 /// With every file's columns and count.
 Result<SnapshotPtr> countTable(const Warehouse& warehouse, const TableName& name, const Job& job);
 

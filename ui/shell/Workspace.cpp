@@ -181,7 +181,7 @@ void Workspace::loadSelected(bool count)
             if (!opened.ok() || checking()->isBusy())
                 return;
             const TableState state = selectedState();
-            if (!(*opened)->isCounted() && !count)
+            if (!(*opened)->isCounted() && !count && isCountedUnasked(**opened))
                 loadSelected(true);
             else if (!state.check && state.checkError.isEmpty())
                 check(false);

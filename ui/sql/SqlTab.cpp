@@ -1,12 +1,15 @@
 #include "ui/sql/SqlTab.h"
 
 #include "core/base/Text.h"
+#include "core/cluster/Handover.h"
 #include "core/sql/Parser.h"
+#include "ui/remote/RunOnButton.h"
 #include "ui/shell/Workspace.h"
 #include "ui/sql/PlanCard.h"
 #include "ui/sql/ScriptFile.h"
 #include "ui/sql/SqlEditor.h"
 #include "ui/widgets/Discard.h"
+#include "ui/widgets/Focus.h"
 #include "ui/widgets/ResultCard.h"
 #include "ui/widgets/Task.h"
 
@@ -54,8 +57,9 @@ QSplitter* makeSplitter(Qt::Orientation orientation, QWidget* first, QWidget* se
 SqlTab::SqlTab(Workspace* workspace)
     : m_workspace(workspace), m_session(workspace->warehouse()),
       m_task(new Task(this, Task::Effect::Writes)), m_editor(new SqlEditor(workspace)),
-      m_file(new ScriptFile(m_editor)), m_database(makeChoice("Current database")),
-      m_error(Label::paragraph()), m_stepChoice(makeChoice("Statement")),
+      m_file(new ScriptFile(m_editor)), m_runOn(new RunOnButton),
+      m_database(makeChoice("Current database")), m_error(Label::paragraph()),
+      m_stepChoice(makeChoice("Statement")),
       m_result(new ResultCard("Result", m_task, workspace->warehouse().storage())),
       m_plan(new PlanCard)
 {
@@ -67,7 +71,7 @@ SqlTab::SqlTab(Workspace* workspace)
     m_error->hide();
     m_stepChoice->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_result->body()->insertWidget(1, m_stepChoice);
-    setFocusProxy(m_editor);
+    setFocusEntry(this, m_editor);
 
     QVBoxLayout* column = makeColumn(this, 8);
     column->setContentsMargins(0, 10, 0, 0);
@@ -112,10 +116,13 @@ QWidget* SqlTab::makeButtons()
     connect(save, &QPushButton::clicked, m_file, &ScriptFile::save);
     connect(m_file, &ScriptFile::captionChanged, fileName,
             [this, fileName] { fileName->setText(m_file->caption()); });
-    for (QWidget* starter : std::initializer_list<QWidget*>{runOne, runAll, m_database})
+    for (QWidget* starter : std::initializer_list<QWidget*>{runOne, runAll, m_runOn, m_database})
         connect(m_task, &Task::busyChanged, starter, &QWidget::setDisabled);
-    return makeRow({runOne, runAll, history, open, save, fileName, nullptr,
-                    new Label("Database", Label::Tone::Muted), m_database});
+    // A cluster has databases of its own, which USE chooses among.
+    QWidget* database = makeRow({new Label("Database", Label::Tone::Muted), m_database});
+    connect(m_runOn, &RunOnButton::changed, database,
+            [this, database] { database->setHidden(m_runOn->cluster() != nullptr); });
+    return makeRow({runOne, runAll, m_runOn, history, open, save, fileName, nullptr, database});
 }
 
 void SqlTab::startSession()
@@ -162,8 +169,9 @@ void SqlTab::start(const std::string& script, const std::vector<sql::Span>& span
     m_error->say({});
     m_editor->setExtraSelections({});
     m_task->start(
-        [session = m_session, script, spans](const Job& job) -> Result<Outcome> {
-            return runStatements(session, script, spans, job);
+        [session = m_session, cluster = m_runOn->cluster(), script,
+         spans](const Job& job) -> Result<Outcome> {
+            return runStatements(session, cluster.get(), script, spans, job);
         },
         [this, script, count = spans.size()](const Result<Outcome>& outcome) {
             present(outcome.ok() ? *outcome
@@ -172,13 +180,15 @@ void SqlTab::start(const std::string& script, const std::vector<sql::Span>& span
         });
 }
 
-SqlTab::Outcome SqlTab::runStatements(Session session, const std::string& script,
+SqlTab::Outcome SqlTab::runStatements(Session session, Cluster* cluster, const std::string& script,
                                       const std::vector<sql::Span>& spans, const Job& job)
 {
     Outcome outcome{std::move(session)};
     for (const sql::Span span : spans) {
-        Result<StatementResult> result = outcome.session.runAt(script, span, job);
-        outcome.failure = result.status();
+        Result<StatementResult> result = cluster
+                                             ? cluster->runAt(script, span, outcome.session, job)
+                                             : outcome.session.runAt(script, span, job);
+        outcome.failure = cluster ? afterCluster(result.status()) : result.status();
         if (!result.ok())
             break;
         outcome.changedWarehouse |= result->changedWarehouse;

@@ -7,11 +7,16 @@
 class QComboBox;
 class QMenu;
 
+namespace bucketscope {
+class Cluster;
+}
+
 namespace bucketscope::ui {
 
 class Label;
 class PlanCard;
 class ResultCard;
+class RunOnButton;
 class ScriptFile;
 class SqlEditor;
 class Task;
@@ -45,7 +50,7 @@ private:
     void showDatabases();
     void run(bool all);
     void start(const std::string& script, const std::vector<sql::Span>& spans);
-    static Outcome runStatements(Session session, const std::string& script,
+    static Outcome runStatements(Session session, Cluster* cluster, const std::string& script,
                                  const std::vector<sql::Span>& spans, const Job& job);
     void present(const Outcome& outcome, const std::string& script, size_t statements);
     void showStep(int index);
@@ -56,6 +61,7 @@ private:
     Task* m_task;
     SqlEditor* m_editor;
     ScriptFile* m_file;
+    RunOnButton* m_runOn;
     QComboBox* m_database;
     Label* m_error;
     QComboBox* m_stepChoice;

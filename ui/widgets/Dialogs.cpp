@@ -28,7 +28,9 @@ QMessageBox* makeMessage(QWidget* parent, const QString& text, const QString& de
 void choosePath(QWidget* parent, Choose what, const QString& title, const QString& filter,
                 const QString& suggestion, const std::function<void(const QString&)>& chosen)
 {
-    const QString start = QSettings().value("lastFolder", QDir::homePath()).toString();
+    // Apart, or an export would be offered a place among the tables that were last opened.
+    const char* key = what == Choose::FileToSave ? "lastSaveFolder" : "lastFolder";
+    const QString start = QSettings().value(key, QDir::homePath()).toString();
     auto* dialog = new QFileDialog(parent, title, start, filter);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     if (what == Choose::FileToSave) {
@@ -43,7 +45,7 @@ void choosePath(QWidget* parent, Choose what, const QString& title, const QStrin
     // Queued, so that this dialog is gone before the next one opens.
     QObject::connect(
         dialog, &QFileDialog::fileSelected, parent,
-        [parent, what, chosen](const QString& path) {
+        [parent, what, key, chosen](const QString& path) {
             const QString source = parent->window()->property("readOnlyPath").toString();
             if (what == Choose::FileToSave && !source.isEmpty()) {
                 if (const Status safe = checkIsOutside(path.toStdString(), source.toStdString());
@@ -51,7 +53,7 @@ void choosePath(QWidget* parent, Choose what, const QString& title, const QStrin
                     return showFailure(parent, "Nothing was saved",
                                        QString::fromStdString(safe.message()));
             }
-            QSettings().setValue("lastFolder", QFileInfo(path).absolutePath());
+            QSettings().setValue(key, QFileInfo(path).absolutePath());
             chosen(path);
         },
         static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));

@@ -57,6 +57,8 @@ ResultCard::ResultCard(const QString& name, Task* query, StoragePtr storage)
     m_grid->setModel(m_model);
     setFocusEntry(this, m_grid);
     m_message->setAccessibleName(name + " message");
+    m_export->setShortcut(Qt::CTRL | Qt::Key_E);
+    m_export->setToolTip("Ctrl+E");
     header()->addWidget(m_export);
     header()->addWidget(makeMoreButton());
     body()->addWidget(new BusyBar(query, "Running"));
