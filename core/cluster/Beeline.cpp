@@ -31,7 +31,9 @@ std::string gistOf(std::string_view error)
         error.remove_prefix(at + thrown.size());
     error = trimmed(error);
     error = error.substr(0, error.find('\n'));
-    return std::string(trimmed(error.substr(0, error.find("(state="))));
+    // Spark's position is one in the query as we wrapped it.
+    return std::string(
+        trimmed(error.substr(0, std::min(error.find("(state="), error.find("; line 1 pos ")))));
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/cluster/Beeline.h"
 #include "core/cluster/Outgoing.h"
+#include "core/cluster/Registration.h"
 #include "core/cluster/Wire.h"
 #include "core/formats/ParseFields.h"
 #include "core/sql/BucketFilter.h"
@@ -10,6 +11,7 @@
 #include "core/sql/Printer.h"
 #include "core/transfer/Inspection.h"
 
+#include <algorithm>
 #include <chrono>
 
 namespace bucketscope {
@@ -146,6 +148,21 @@ Result<TableDefinition> Cluster::definitionOf(TableName name, const Session& her
     return about("The server's definition of " + name.text(), definitionFromDdl(*ddl));
 }
 
+Status Cluster::checkMayWrite(const std::string& table, const Job& job)
+{
+    const Result<wire::Listing> properties = ask("SHOW TBLPROPERTIES " + table, job);
+    // Of a table that is missing, the statement itself will say so.
+    if (!properties.ok())
+        return m_beeline->isReady() ? Status::OK() : properties.status();
+    if (std::ranges::none_of(properties->rows, [](const std::vector<std::string>& row) {
+            return !row.empty() && trimmed(row[0]) == borrowedFilesKey;
+        }))
+        return Status::OK();
+    return fail("{0} is registered over Bucketscope's own files, and {1} would change them with no "
+                "undo. Run this on this computer, or have {1} write to a new table.",
+                table, engineName(m_engine));
+}
+
 Result<Schema> Cluster::columnsOf(const Outgoing& query, const Job& job)
 {
     wire::Listing described;
@@ -222,6 +239,8 @@ Result<StatementResult> Cluster::run(std::string_view statement, const Session& 
         ARROW_RETURN_NOT_OK(fetch(outgoing, job, consumer ? consumer : collect));
         return result;
     }
+    for (const std::string& table : outgoing.targets)
+        ARROW_RETURN_NOT_OK(checkMayWrite(table, job));
     ARROW_ASSIGN_OR_RAISE(const wire::Listing listing, ask(outgoing.line(), job));
     if (outgoing.kind == Outgoing::Kind::Setting)
         m_settings.push_back(outgoing.line());

@@ -37,6 +37,7 @@ private:
                                 const RowConsumer& consumer);
     Result<wire::Listing> ask(const std::string& line, const Job& job);
     Result<TableDefinition> definitionOf(TableName name, const Session& here, const Job& job);
+    Status checkMayWrite(const std::string& table, const Job& job);
     Result<Schema> columnsOf(const Outgoing& query, const Job& job);
     Status fetch(const Outgoing& query, const Job& job, const RowConsumer& consumer);
 

@@ -68,12 +68,32 @@ Result<Outgoing::Kind> kindOf(const std::vector<std::string>& words)
     return Kind::Change;
 }
 
+/// `texts` are the same words as written.
+std::vector<std::string> targetsOf(const std::vector<std::string>& words,
+                                   const std::vector<std::string>& texts)
+{
+    const bool compacts = std::ranges::count(words, "CONCATENATE") > 0;
+    std::vector<std::string> targets;
+    for (size_t i = 0; i + 1 < words.size(); ++i) {
+        if (!sql::isAmong(words[i], "INTO OVERWRITE TRUNCATE") &&
+            !(compacts && words[i] == "ALTER"))
+            continue;
+        const size_t name = i + (words[i + 1] == "TABLE" ? 2 : 1);
+        if (name >= words.size() || sql::isAmong(words[name], "? INTO LOCAL DIRECTORY"))
+            continue;
+        const bool isQualified = name + 2 < words.size() && words[name + 1] == ".";
+        targets.push_back(texts[name] + (isQualified ? "." + texts[name + 2] : ""));
+    }
+    return targets;
+}
+
 } // namespace
 
 Result<Outgoing> Outgoing::of(std::string_view statement)
 {
     Outgoing outgoing;
     std::vector<std::string> words;
+    std::vector<std::string> texts;
     std::string previous;
     size_t done = 0;
     int depth = 0;
@@ -84,7 +104,7 @@ Result<Outgoing> Outgoing::of(std::string_view statement)
             continue;
         ARROW_ASSIGN_OR_RAISE(const std::string safe,
                               safeText(kind, text, adjoins && previous == "R"));
-        previous = kind == Token::Word || kind == Token::Symbol ? upperCase(text) : "?";
+        previous = kind == Token::String || kind == Token::Number ? "?" : upperCase(text);
         depth -= previous == ")" ? 1 : 0;
         if (depth < 0)
             return fail("There is a ) with no ( before it");
@@ -95,6 +115,7 @@ Result<Outgoing> Outgoing::of(std::string_view statement)
             if (previous == "LIMIT" || (previous == "BY" && std::ranges::count(words, "ORDER") > 0))
                 outgoing.isSortedWhole = previous == "BY";
             words.push_back(previous);
+            texts.push_back(safe);
         }
         depth += previous == "(" ? 1 : 0;
         outgoing.rest += (adjoins || outgoing.rest.empty() ? "" : " ") + safe;
@@ -102,6 +123,8 @@ Result<Outgoing> Outgoing::of(std::string_view statement)
     if (words.empty())
         return fail("There is no statement to run");
     ARROW_ASSIGN_OR_RAISE(outgoing.kind, kindOf(words));
+    if (outgoing.kind == Kind::Change)
+        outgoing.targets = targetsOf(words, texts);
     return outgoing;
 }
 

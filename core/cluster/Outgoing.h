@@ -21,6 +21,9 @@ struct Outgoing {
     /// It ends with an ORDER BY and no LIMIT, which Hive drops from a subquery.
     bool isSortedWhole = false;
 
+    /// The tables whose files it would add to or delete, as it names them.
+    std::vector<std::string> targets;
+
     static Result<Outgoing> of(std::string_view statement);
 
     std::string line() const { return with + rest; }

@@ -120,6 +120,8 @@ Result<std::string> registrationScript(const TableSnapshot& table, const Registr
     // With these, dropping the table there would delete our files.
     std::erase_if(definition.tableProperties,
                   [](const auto& property) { return property.first.ends_with(".purge"); });
+    if (!definition.delta && location == Registration::of(table).location)
+        definition.tableProperties[std::string(borrowedFilesKey)] = "true";
 
     const auto add = [&](const sql::Statement& statement) {
         script += sql::print(statement) + ";\n";

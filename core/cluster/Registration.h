@@ -5,6 +5,9 @@
 
 namespace bucketscope {
 
+/// The property that marks a cluster's table as lying over our own files.
+constexpr std::string_view borrowedFilesKey = "bucketscope.borrowed";
+
 /// What a table here is to be on a cluster.
 struct Registration {
     TableName name;

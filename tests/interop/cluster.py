@@ -177,6 +177,7 @@ def check_spark(comparison: Comparison, folder: Path, window_tests: str | None) 
     check_spark_plans(comparison)
     check_the_servers_definitions(comparison, ["hive1_parquet", "hive2_orc", "spark_orc"])
     comparison.refuses("SELECT * FROM absent", "TABLE_OR_VIEW_NOT_FOUND")
+    comparison.refuses("INSERT OVERWRITE spark_orc SELECT * FROM hive1_orc", "with no undo")
     comparison.refuses("SELECT INTERVAL 1 DAY", "without loss")
     check_cancel(comparison, folder / "server.log")
     if window_tests:
@@ -200,6 +201,7 @@ def check_hive(comparison: Comparison) -> None:
     comparison.same_rows(queries)
     check_the_servers_definitions(comparison, ["hive1_textfile"])
     comparison.refuses("SELECT * FROM absent", "Table not found")
+    comparison.refuses("INSERT INTO hive1_textfile SELECT * FROM spark_textfile", "with no undo")
     comparison.refuses("SELECT array(1) AS a", "without loss")
 
 

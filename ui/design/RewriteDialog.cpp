@@ -71,7 +71,8 @@ void RewriteDialog::adapt()
     m_name->setEnabled(copy.has_value());
     if (m_runOn->cluster())
         m_effect->say("The cluster copies its own " + qs(m_table->name.text()) +
-                      " to a new table there, with its own hash. Nothing changes here.");
+                      " to a new table there. Spark always writes the spark hash, and Hive never "
+                      "does, so the buckets may differ from the preview.");
     else if (!copy)
         m_effect->say("The files and the definition change together, or not at all. The old files "
                       "go to the trash.");

@@ -21,7 +21,8 @@ RegisterDialog::RegisterDialog(Warehouse warehouse, SnapshotPtr table, QWidget* 
     const Registration usual = Registration::of(*m_table);
     QFormLayout* rows = makeForm(form());
     rows->addRow(Label::paragraph("The cluster reads the table's own files, so it must be able to "
-                                  "reach them. Dropping the table there deletes none."));
+                                  "reach them. Dropping the table there deletes none, but another "
+                                  "client's overwrite would."));
     m_name = addField(rows, "Name there", usual.name.text());
     m_location = addField(rows, "Folder there", usual.location);
     rows->addRow("DDL for", makeRow({m_engine, m_copy, nullptr, m_runOn}));

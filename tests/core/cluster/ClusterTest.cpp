@@ -175,6 +175,18 @@ private Q_SLOTS:
         VERIFY_CONTAINS(log(), "(SELECT * FROM r WHERE pmod(hash(k), 4) = 1) r");
     }
 
+    void theServerMayNotWriteOverOurFiles()
+    {
+        Cluster cluster(connection());
+        for (const char* write :
+             {"INSERT OVERWRITE TABLE db.`lent` SELECT 1", "insert into db . `lent` values (1)",
+              "FROM a INSERT INTO b SELECT * INSERT OVERWRITE db.`lent` SELECT *",
+              "LOAD DATA INPATH 'a' OVERWRITE INTO TABLE db.`lent`", "TRUNCATE TABLE db.`lent`",
+              "ALTER TABLE db.`lent` CONCATENATE"})
+            VERIFY_CONTAINS(run(cluster, write), "with no undo");
+        QCOMPARE(run(cluster, "INSERT INTO b SELECT * FROM db.`lent`; DROP TABLE db.`lent`"), "");
+    }
+
     void registersOnlyBucketsThatHoldThere()
     {
         const QString onHive = registration("h", Engine::Hive);
