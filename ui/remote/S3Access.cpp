@@ -4,6 +4,7 @@
 #include "core/base/s3/S3Path.h"
 #include "core/base/s3/S3Storage.h"
 #include "ui/remote/S3Dialog.h"
+#include "ui/shell/Workspace.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
 
@@ -63,20 +64,25 @@ S3Access::S3Access(std::shared_ptr<S3Storage> storage, QWidget* window)
     }
 }
 
-void S3Access::addTo(QStatusBar* bar)
+void S3Access::addTo(QStatusBar* bar, const Workspace* workspace)
 {
     auto* fetched = new Label({}, Label::Tone::Muted);
     fetched->setAccessibleName("Fetched from S3");
-    fetched->setToolTip("Since Bucketscope started");
+    fetched->setToolTip("Since this folder was opened. Footers and small files are fetched once.");
     bar->addPermanentWidget(fetched);
     fetched->hide();
     auto* timer = new QTimer(this);
-    connect(timer, &QTimer::timeout, fetched, [this, fetched] {
-        if (const int64_t bytes = m_storage->bytesFetched(); bytes > 0) {
-            fetched->setText(qs("Fetched " + formatBytes(bytes) + " from S3"));
-            fetched->show();
-        }
+    connect(timer, &QTimer::timeout, fetched, [this, fetched, workspace] {
+        const int64_t bytes = m_storage->bytesFetched() - m_fetchedBefore;
+        fetched->setText(qs("Fetched " + formatBytes(bytes) + " from S3"));
+        fetched->setVisible(bytes > 0 || isS3Path(workspace->warehouse().root()));
     });
+    connect(workspace, &Workspace::warehouseChanged, this,
+            [this, workspace, root = std::string()]() mutable {
+                if (root != workspace->warehouse().root())
+                    m_fetchedBefore = m_storage->bytesFetched();
+                root = workspace->warehouse().root();
+            });
     timer->start(250);
 }
 

@@ -202,7 +202,7 @@ void SampleTab::refuse(const Status& status)
 {
     m_planning->abandon();
     m_planCard->setTitle("This sample cannot run");
-    m_scan->showNothing(qs(status.message()));
+    m_scan->showNothing(qs(status.message()), true);
 }
 
 void SampleTab::plan()
@@ -211,7 +211,8 @@ void SampleTab::plan()
         m_planning->abandon();
         m_planCard->setTitle("Will run on " + qs(cluster->connection().server()));
         m_scan->showNothing("The cluster reads its own " + qs(m_formTable->name.text()) +
-                            ". If it has none yet, choose File, Register on cluster.");
+                                ". If it has none yet, choose File, Register on cluster.",
+                            false);
         return;
     }
     m_planning->start([warehouse = workspace()->warehouse(), queries = *m_queries](

@@ -200,7 +200,7 @@ void MainWindow::buildStatusBar()
         bar->hide();
     }
     if (m_s3)
-        m_s3->addTo(statusBar());
+        m_s3->addTo(statusBar(), m_workspace);
 }
 
 void MainWindow::openLast()

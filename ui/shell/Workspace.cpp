@@ -1,5 +1,6 @@
 #include "ui/shell/Workspace.h"
 
+#include "core/base/s3/S3Path.h"
 #include "core/transfer/Inspection.h"
 #include "ui/shell/CountWatch.h"
 #include "ui/shell/TableLoading.h"
@@ -138,6 +139,8 @@ QString Workspace::whyNoTable() const
     QString error = stateOf(m_selected).error;
     if (error.isEmpty())
         return "Opening " + qs(m_selected.text()) + "…";
+    if (isS3Path(m_warehouse.root()))
+        error += "\nPress F5 to try again.";
     if (ddlOf(m_selected).isEmpty())
         return error;
     return error + "\nThe table is read by your DDL. Choose Edit DDL to change or forget that.";

@@ -20,10 +20,10 @@ void ScanView::setScan(const ScanPlan& scan)
     m_reasons->say(qs(joined(scan.reasons, " ")));
 }
 
-void ScanView::showNothing(const QString& text)
+void ScanView::showNothing(const QString& text, bool isError)
 {
     m_map->hide();
-    m_reasons->say(text, Label::Tone::Error);
+    m_reasons->say(text, isError ? Label::Tone::Error : Label::Tone::Muted);
 }
 
 QString ScanView::files(const ScanPlan& scan)

@@ -18,7 +18,7 @@ public:
 
     void setScan(const ScanPlan& scan);
     /// No map, and this in place of the reasons.
-    void showNothing(const QString& text);
+    void showNothing(const QString& text, bool isError);
 
     /// "12 of 192 files"
     static QString files(const ScanPlan& scan);

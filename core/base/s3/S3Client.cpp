@@ -176,6 +176,8 @@ Status S3Client::explain(const Status& failure, const std::string& path, Visit& 
                         counted(m_connection.patienceSeconds, "second"), path)));
     }
     if (isNetwork) {
+        if (reason.starts_with("curlCode"))
+            reason.erase(0, reason.find(' ', reason.find(',')) + 1);
         return visit.abandon(Status::IOError(fmt::format(
             "Cannot reach {} for {}. Check the endpoint, and that the server is up. ({})", server,
             path, reason)));

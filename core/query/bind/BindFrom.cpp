@@ -22,6 +22,10 @@ Status bindBucketSample(ScanStep& scan, const ExpressionBinder& binder)
                     sample.outOf, sample.outOf);
     }
     if (sample.on.empty() && !definition.isBucketed()) {
+        if (table.origin == TableSnapshot::Origin::Files && !table.delta)
+            return fail("No buckets are declared for {}. Give its DDL (--ddl, or Paste DDL or Use "
+                        "this layout in the window), or say what to sample ON.",
+                        table.name.text());
         return fail("Table {} has no buckets, so say what to sample on: ON a column, or ON rand()",
                     table.name.text());
     }

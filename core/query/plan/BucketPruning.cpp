@@ -1,5 +1,6 @@
 #include "core/base/Columns.h"
 #include "core/base/Text.h"
+#include "core/base/s3/S3Path.h"
 #include "core/hash/BucketHash.h"
 #include "core/query/expression/Cast.h"
 #include "core/query/plan/Rewriting.h"
@@ -44,6 +45,9 @@ bool keepBuckets(ScanPlan& plan, const std::set<int>& buckets, const std::string
             ++skipped;
         }
     }
+    if (unverified > 0 && isS3Path(plan.table->folder))
+        plan.advice = "Check the table once, and from then on only the buckets that can match are "
+                      "downloaded.";
     if (skipped > 0 || unverified == 0) {
         plan.reasons.push_back(fmt::format("{} skipped by bucket: {}, so only {} can match.",
                                            filesAre(skipped), because, nameBuckets(buckets)));
@@ -128,6 +132,12 @@ bool skipByBucketSample(ScanStep& scan)
         scan.plan.reasons.push_back(because + ", so any file may hold rows of the sample.");
         return false;
     };
+    if (scan.plan.table->origin == TableSnapshot::Origin::Files &&
+        std::ranges::any_of(scan.plan.table->files,
+                            [](const DataFile& file) { return file.bucket.has_value(); })) {
+        scan.plan.advice = "The files' names claim buckets, but none are declared, so this sample "
+                           "uses the hive1 hash. For the table's own buckets, give its DDL.";
+    }
     if (!table.isBucketed())
         return readsAll("The table has no buckets");
     if (!scan.samplesBucketKey)

@@ -8,24 +8,20 @@
 
 #include <arrow/array/builder_binary.h>
 
-#include <algorithm>
-
 namespace bucketscope {
 namespace {
 
-template <typename... Steps>
-bool hasStep(const Node& node)
+/// For each scan that is read to its end, unlike one that a LIMIT may end after a few rows.
+Status expectDownloads(const Node& node, bool isLimited, Storage& storage)
 {
-    return (node.as<Steps>() || ...) || std::ranges::any_of(node.inputs, hasStep<Steps...>);
-}
-
-/// Before a query that reads all that its plan lists. A LIMIT may end another after a few rows.
-Status expectDownloads(const Node& root, const QueryPlan& plan, Storage& storage)
-{
-    if (hasStep<LimitStep>(root) && !hasStep<SortStep, AggregateStep, WindowStep, JoinStep>(root))
-        return Status::OK();
-    for (const ScanPlan& scan : plan.scans)
-        ARROW_RETURN_NOT_OK(remote::expectDownload(storage, scan.table->folder, scan.bytesRead()));
+    if (const auto* scan = node.as<ScanStep>(); scan && !isLimited)
+        return remote::expectDownload(storage, scan->plan.table->folder, scan->plan.bytesRead());
+    const bool passesRowsOn =
+        node.as<FilterStep>() || node.as<ProjectStep>() || node.as<UnionStep>();
+    for (const Node& input : node.inputs) {
+        ARROW_RETURN_NOT_OK(
+            expectDownloads(input, node.as<LimitStep>() || (isLimited && passesRowsOn), storage));
+    }
     return Status::OK();
 }
 
@@ -96,7 +92,7 @@ Status StatementRunner::execute(const sql::Set& set)
 Result<Pieces> StatementRunner::start(Node root, const TableDefinition* target)
 {
     ARROW_ASSIGN_OR_RAISE(m_result.plan, planQuery(root, m_context, target != nullptr));
-    ARROW_RETURN_NOT_OK(expectDownloads(root, m_result.plan, *m_context.storage));
+    ARROW_RETURN_NOT_OK(expectDownloads(root, false, *m_context.storage));
     int64_t bytes = 0;
     for (const ScanPlan& scan : m_result.plan.scans)
         bytes += scan.bytesRead();

@@ -41,6 +41,7 @@ class S3Test : public QObject {
         if (status.ok())
             status = here.run(query, rows, job);
         m_last = here.last().statistics;
+        m_notes = here.last().notes;
         return status.ok() ? QString::fromStdString(rows).trimmed() : errorOf(status);
     }
 
@@ -56,6 +57,7 @@ class S3Test : public QObject {
     TestWarehouse m_local;
     std::shared_ptr<S3Storage> m_storage;
     Statistics m_last;
+    std::vector<std::string> m_notes;
 
 private Q_SLOTS:
     void initTestCase()
@@ -105,6 +107,7 @@ private Q_SLOTS:
         const auto sample = "SELECT count(s), min(id) FROM t TABLESAMPLE(BUCKET 3 OUT OF 8)";
         QCOMPARE(ask(path, sample), "5000\t2");
         QCOMPARE(m_last.filesRead, 8);
+        VERIFY_CONTAINS(m_notes.at(0).c_str(), "Check the table once");
         must(checkTable(m_storage, must(openFolder(m_storage, path, {})), {}));
 
         reconnect();
@@ -115,6 +118,14 @@ private Q_SLOTS:
         QCOMPARE_GE(m_storage->bytesFetched(), sizeOf("text/000002_0"));
         QCOMPARE_LE(m_storage->bytesFetched(),
                     sizeOf("text/000002_0") + 2 * sizeOf("text/_bucketscope.json"));
+    }
+
+    void saysWhenASampleIsNotOfTheFilesOwnBuckets()
+    {
+        const std::string path = testPath("data/warehouses/spark-parquet-bucketed");
+        VERIFY_CONTAINS(ask(path, "SELECT * FROM t TABLESAMPLE(BUCKET 1 OUT OF 8)"), "--ddl");
+        ask(path, "SELECT count(*) FROM t TABLESAMPLE(BUCKET 1 OUT OF 8 ON customer_id)");
+        VERIFY_CONTAINS(m_notes.at(0).c_str(), "uses the hive1 hash");
     }
 
     void fetchesFootersAndColumnsByRange()
@@ -165,6 +176,8 @@ private Q_SLOTS:
         QCOMPARE(questions[0], "This will download up to 1.5 MB from s3://lake/ours/text.");
         reconnect();
         m_storage->askBeyond(500'000, noteQuestion);
+        QCOMPARE(ask(path, "SELECT count(s) FROM (SELECT s FROM t LIMIT 0) head"), "0");
+        QCOMPARE(questions.size(), 2);
         // A LIMIT may end it early, so it is asked only when it turns out not to.
         ask(path, "SELECT * FROM t WHERE s LIKE 'z%' LIMIT 1");
         QCOMPARE(questions.size(), 3);
