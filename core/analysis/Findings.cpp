@@ -1,5 +1,6 @@
 #include "core/analysis/Findings.h"
 
+#include "core/analysis/SkewThreshold.h"
 #include "core/base/Text.h"
 
 #include <algorithm>
@@ -13,7 +14,6 @@ namespace {
 using Kind = Finding::Kind;
 using Severity = Finding::Severity;
 
-constexpr double skewThreshold = 1.5;
 constexpr double chanceThreshold = 0.001;
 
 /// Chernoff's bound on the chance of a count this high, when rows fall at random.

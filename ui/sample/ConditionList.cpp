@@ -1,7 +1,7 @@
 #include "ui/sample/ConditionList.h"
 
+#include "core/analysis/sample/CommonValues.h"
 #include "core/analysis/sample/Conditions.h"
-#include "core/analysis/sample/ResultRows.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Task.h"
 

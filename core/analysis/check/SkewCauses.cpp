@@ -1,3 +1,4 @@
+#include "core/analysis/SkewThreshold.h"
 #include "core/analysis/check/Diagnosis.h"
 #include "core/base/Text.h"
 
@@ -9,8 +10,6 @@ namespace {
 
 using Kind = Finding::Kind;
 using Severity = Finding::Severity;
-
-constexpr double unevenFactor = 1.5;
 
 class SkewJudge {
 public:
@@ -52,7 +51,7 @@ private:
         constexpr double standsOut = 3;
         const double usual =
             otherKeys > 0 ? static_cast<double>(otherRows) / static_cast<double>(otherKeys) : 0;
-        return skewOf(bucket) >= unevenFactor && rows >= (unevenFactor - 1) * m_even &&
+        return skewOf(bucket) >= skewThreshold && rows >= (skewThreshold - 1) * m_even &&
                rows >= standsOut * usual &&
                isBeyondChance(rows, std::max(usual, 1.0), m_census.keys);
     }
@@ -66,7 +65,7 @@ private:
         std::vector<Hot> commonest;
         for (int64_t bucket = 0; bucket < m_buckets; ++bucket) {
             for (const KeyCensus::TopKey& key : m_census.buckets[bucket].top) {
-                if (!key.isNull && key.rows >= (unevenFactor - 1) * m_even)
+                if (!key.isNull && key.rows >= (skewThreshold - 1) * m_even)
                     commonest.push_back({key, bucket});
             }
         }
@@ -135,7 +134,7 @@ private:
         constexpr int64_t repeats = 5;
         if (m_census.keys >= enoughPerBucket * m_buckets ||
             m_census.rows < repeats * m_census.keys ||
-            (skewOf(m_largest) < unevenFactor && m_emptyBuckets == 0))
+            (skewOf(m_largest) < skewThreshold && m_emptyBuckets == 0))
             return std::nullopt;
         return Finding{
             Kind::FewKeys, Severity::Warning, "Too few distinct keys",
@@ -154,7 +153,7 @@ private:
         // Keys of unequal weight vary as this many equal ones would.
         const double keys = static_cast<double>(m_census.rows) *
                             static_cast<double>(m_census.rows) / m_census.squares;
-        const bool isEven = skewOf(m_largest) < unevenFactor;
+        const bool isEven = skewOf(m_largest) < skewThreshold;
         return {Kind::Even, isEven ? Severity::Fine : Severity::Note,
                 isEven ? "No bucket is overfull" : "Uneven only by chance",
                 fmt::format("The largest holds {} the even share. With {}, chance alone makes "

@@ -1,6 +1,7 @@
 #include "core/analysis/design/Ranking.h"
 
 #include "core/analysis/Distribution.h"
+#include "core/analysis/SkewThreshold.h"
 #include "core/base/Text.h"
 
 #include <algorithm>
@@ -8,8 +9,6 @@
 
 namespace bucketscope {
 namespace {
-
-constexpr double unevenSkew = 1.5;
 
 bool isAmong(const KeyFacts& key, const std::vector<std::string>& names)
 {
@@ -71,7 +70,7 @@ private:
     {
         note(std::log2(m_result.skew),
              fmt::format("{}: the largest bucket holds {} the even share.",
-                         m_result.skew < unevenSkew ? "Even" : "Uneven",
+                         m_result.skew < skewThreshold ? "Even" : "Uneven",
                          formatSkew(m_result.skew)));
         if (hasHotValue(m_key, m_result.buckets)) {
             note(0,
@@ -133,8 +132,8 @@ bool hasHotValue(const KeyFacts& key, int buckets)
     // Its bucket gets an even share of the other rows too.
     const double expected = key.floorAt(buckets) + 1 - key.commonestShare;
     const bool standsOut = key.commonestShare * key.distinct > 2 || key.distinct < buckets;
-    return expected >= unevenSkew && standsOut && key.commonestShare * key.rows > 1.5 &&
-           skewOf(key.tally.rowsPerBucket(buckets)) >= unevenSkew;
+    return expected >= skewThreshold && standsOut && key.commonestShare * key.rows > 1.5 &&
+           skewOf(key.tally.rowsPerBucket(buckets)) >= skewThreshold;
 }
 
 KeyCandidate judgeKey(const KeyFacts& key, const Needs& needs)

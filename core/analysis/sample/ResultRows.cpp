@@ -1,7 +1,5 @@
 #include "core/analysis/sample/ResultRows.h"
 
-#include "core/analysis/TablePart.h"
-#include "core/analysis/sample/SampleQueries.h"
 #include "core/formats/ValueText.h"
 
 #include <arrow/array/array_binary.h>
@@ -9,12 +7,8 @@
 #include <arrow/compute/cast.h>
 #include <arrow/record_batch.h>
 
-#include <set>
-
 namespace bucketscope {
 namespace {
-
-using sql::Expr;
 
 Status forEachRowOf(const Batch& batch, const Schema& schema, int textColumns,
                     const std::function<void(const Texts&, Numbers)>& use)
@@ -39,35 +33,6 @@ Status forEachRowOf(const Batch& batch, const Schema& schema, int textColumns,
     return Status::OK();
 }
 
-std::vector<std::string> partitionValues(const TableSnapshot& table, int level)
-{
-    std::vector<std::string> values;
-    std::set<std::string> seen;
-    for (const int partition : partitionsInOrder(table)) {
-        const auto& value = table.partitions[partition].values[level];
-        if (value && seen.insert(*value).second)
-            values.push_back(*value);
-    }
-    return values;
-}
-
-sql::Query commonValuesQuery(const TableName& table, const Expr& column)
-{
-    constexpr int64_t rowsRead = 50'000;
-    constexpr int64_t valuesOffered = 40;
-    const sql::Select start{.items = {{column}}, .from = sql::Source{.table = table}};
-    sql::Select counts = selectFrom({.body = start, .limit = rowsRead}, "head");
-    counts.items = {{column}};
-    counts.where = Expr::call("isnotnull", {column});
-    counts.groupBy = {column};
-    sql::Select common = selectFrom({.body = counts,
-                                     .orderBy = {{Expr::call("count", {}), true}, {column}},
-                                     .limit = valuesOffered},
-                                    "common");
-    common.items = {{column}};
-    return {.body = common, .orderBy = {{column}}};
-}
-
 } // namespace
 
 Status forEachRow(const ResultSet& rows, int textColumns, const Job& job,
@@ -90,22 +55,6 @@ Result<int64_t> countOf(Session& session, const sql::Query& query, const Job& jo
     ARROW_ASSIGN_OR_RAISE(const ResultSetPtr rows, rowsOf(session, query, job));
     ARROW_ASSIGN_OR_RAISE(const Batch row, rows->rows(0, 1));
     return static_cast<const arrow::Int64Array&>(*row->column(0)).Value(0);
-}
-
-Result<std::vector<std::string>> suggestValues(const Warehouse& warehouse,
-                                               const TableSnapshot& table,
-                                               const std::string& column, const Job& job)
-{
-    if (const auto level = findColumn(table.definition->partitionColumns, column))
-        return partitionValues(table, *level);
-    Session session(warehouse);
-    ARROW_ASSIGN_OR_RAISE(const ResultSetPtr rows,
-                          rowsOf(session, commonValuesQuery(table.name, Expr::name(column)), job));
-    std::vector<std::string> values;
-    ARROW_RETURN_NOT_OK(forEachRow(*rows, 1, job, [&](const Texts& texts, Numbers) {
-        values.push_back(texts[0].value_or(""));
-    }));
-    return values;
 }
 
 } // namespace bucketscope

@@ -16,9 +16,4 @@ Result<ResultSetPtr> rowsOf(Session& session, const sql::Query& query, const Job
 /// The answer of a query that counts.
 Result<int64_t> countOf(Session& session, const sql::Query& query, const Job& job);
 
-/// Common values of a column, to offer in a condition. It reads only the start of the table.
-Result<std::vector<std::string>> suggestValues(const Warehouse& warehouse,
-                                               const TableSnapshot& table,
-                                               const std::string& column, const Job& job);
-
 } // namespace bucketscope

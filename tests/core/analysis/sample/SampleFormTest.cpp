@@ -1,3 +1,4 @@
+#include "core/analysis/sample/CommonValues.h"
 #include "core/analysis/sample/Conditions.h"
 #include "core/analysis/sample/Dialects.h"
 #include "core/analysis/sample/DrawnSample.h"
