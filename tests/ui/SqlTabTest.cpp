@@ -30,6 +30,14 @@ class SqlTabTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void showsBinaryThatIsNotTextInHex()
+    {
+        Driver driver("");
+        edit(driver, "SELECT unhex('00FF'), unhex('6162'), unhex('')");
+        driver.click("Run all");
+        QCOMPARE(driver.rows("Result rows"), QStringList("0x00ff|ab|"));
+    }
+
     void runsTheStatementAtTheCursor()
     {
         Driver driver("");

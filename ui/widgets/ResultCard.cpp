@@ -38,7 +38,9 @@ QString summarize(const StatementResult& result)
     if (result.rows)
         facts.push_back(counted(result.rows->rowCount(), "row"));
     else
-        facts.push_back(result.summary.empty() ? "Done." : result.summary);
+        facts.push_back(result.summary.empty() ? "Done" : result.summary);
+    if (facts.back().ends_with('.'))
+        facts.back().pop_back();
     if (result.rows && statistics.filesTotal > 0) {
         facts.push_back(fmt::format("read {} of {}", formatCount(statistics.filesRead),
                                     counted(statistics.filesTotal, "file")));

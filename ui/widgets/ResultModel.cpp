@@ -23,8 +23,13 @@ Result<QStringList> formatColumn(const Result<Batch>& rows, int column, const Ty
     const auto& values = static_cast<const arrow::StringArray&>(*formatted);
     QStringList texts(values.length());
     for (int row = 0; row < texts.size(); ++row) {
-        if (values.IsValid(row))
-            texts[row] = values.value_length(row) > 0 ? qs(values.GetView(row)) : QString("");
+        if (values.IsNull(row))
+            continue;
+        const QByteArrayView bytes(values.GetView(row));
+        if (type.is(TypeKind::Binary) && (!bytes.isValidUtf8() || bytes.contains('\0')))
+            texts[row] = "0x" + QString::fromLatin1(bytes.toByteArray().toHex());
+        else
+            texts[row] = bytes.isEmpty() ? QString("") : QString::fromUtf8(bytes);
     }
     return texts;
 }
