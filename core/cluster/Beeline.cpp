@@ -11,6 +11,7 @@ namespace {
 
 using namespace std::chrono_literals;
 constexpr size_t npos = std::string_view::npos;
+constexpr std::string_view errorStart = "\nError: ";
 
 /// A line of a Java properties file, which is Latin-1 with \u for the rest.
 std::string property(std::string_view key, std::string_view value)
@@ -74,7 +75,7 @@ Result<std::unique_ptr<Beeline>> Beeline::connect(ClusterConnection connection, 
         if (std::chrono::steady_clock::now() > deadline)
             return fail("{} has not answered for two minutes.", connection.server());
     }
-    if (beeline->m_errors.find("Error: ") != npos)
+    if (beeline->m_errors.find(errorStart) != npos)
         return about("Cannot connect to " + connection.server(), beeline->failure());
     return beeline;
 }
@@ -82,7 +83,7 @@ Result<std::unique_ptr<Beeline>> Beeline::connect(ClusterConnection connection, 
 void Beeline::send(std::string_view command)
 {
     m_isReady = false;
-    m_errors.clear();
+    m_errors = "\n";
     m_process->send(fmt::format("{} {}\n!{}\n", command, ChildProcess::sharedPath, m_ended));
 }
 
@@ -122,14 +123,13 @@ Result<std::string> Beeline::run(std::string_view commands, const Job& job)
 
 Status Beeline::failure() const
 {
-    constexpr std::string_view error = "Error: ";
     constexpr std::string_view cause = "\nCaused by: ";
     constexpr size_t longest = 1000;
     std::string_view said = m_errors;
     said = said.substr(0, said.find("Aborting command set"));
     std::string message;
-    if (const size_t at = said.find(error); at != npos) {
-        message = gistOf(said.substr(at + error.size()));
+    if (const size_t at = said.find(errorStart); at != npos) {
+        message = gistOf(said.substr(at + errorStart.size()));
         const size_t last = said.rfind(cause);
         const std::string root = last == npos ? "" : gistOf(said.substr(last + cause.size()));
         if (message.find(root) == npos)

@@ -77,7 +77,10 @@ Result<std::optional<OpenTable>> openOurs(const StoragePtr& storage, const std::
                                           const Job& job)
 {
     const std::string parent = parentPath(folder);
-    const auto home = findHome(*storage, parent, baseName(folder)).ValueOr(std::nullopt);
+    // The top of a bucket has no folder above it to look from.
+    const auto home = holds(*storage, folder, folders::tableFile).ValueOr(false)
+                          ? std::optional(folder)
+                          : findHome(*storage, parent, baseName(folder)).ValueOr(std::nullopt);
     if (!home)
         return std::nullopt;
     const std::string root = parent.ends_with(databaseSuffix) ? parentPath(parent) : parent;

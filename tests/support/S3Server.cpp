@@ -1,5 +1,6 @@
 #include "tests/support/S3Server.h"
 
+#include "core/base/Storage.h"
 #include "tests/support/Testing.h"
 
 #include <arrow/filesystem/localfs.h>
@@ -93,7 +94,7 @@ void S3Server::upload(const std::string& folder, const std::string& name) const
     for (const arrow::fs::FileInfo& file : must(local->GetFileInfo(all))) {
         if (file.IsFile()) {
             from.push_back({local, file.path()});
-            to.push_back({files, "lake/" + name + file.path().substr(folder.size())});
+            to.push_back({files, childPath("lake", name) + file.path().substr(folder.size())});
         }
     }
     must(arrow::fs::CopyFiles(from, to));

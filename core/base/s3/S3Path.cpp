@@ -2,8 +2,6 @@
 
 #include "core/base/Text.h"
 
-#include <algorithm>
-
 namespace bucketscope {
 
 bool isS3Path(std::string_view path)
@@ -26,7 +24,8 @@ std::string normalS3Path(std::string_view path)
 
 std::string s3Key(std::string_view path)
 {
-    return std::string(path.substr(std::min(std::string_view("s3://").size(), path.size())));
+    constexpr std::string_view scheme = "s3://";
+    return path.starts_with(scheme) ? std::string(path.substr(scheme.size())) : "";
 }
 
 std::string s3Bucket(std::string_view path)

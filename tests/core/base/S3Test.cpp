@@ -226,6 +226,15 @@ private Q_SLOTS:
                  qPrintable(refused));
     }
 
+    void aBucketMayItselfBeATable()
+    {
+        m_server->upload(m_local.path("text"), "");
+        const auto definition = must(openFolder(m_storage, "s3://lake", {})).snapshot->definition;
+        QCOMPARE(definition->bucketCount, 8);
+        VERIFY_CONTAINS(errorOf(m_storage->stat(childPath(parentPath("s3://lake"), "other"))),
+                        "names its bucket");
+    }
+
     void aStalledServerIsNamedAndCanBeCancelled()
     {
         reconnect([](S3Connection& connection) { connection.patienceSeconds = 3600; });
