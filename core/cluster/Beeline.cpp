@@ -41,7 +41,8 @@ std::string gistOf(std::string_view error)
 
 Beeline::~Beeline() = default;
 
-Result<std::unique_ptr<Beeline>> Beeline::connect(ClusterConnection connection, const Job& job)
+Result<std::unique_ptr<Beeline>> Beeline::connect(const ClusterConnection& connection,
+                                                  const Job& job)
 {
     ARROW_RETURN_NOT_OK(connection.validate());
     job.progress->begin("Connecting to " + connection.server(), 0);

@@ -11,7 +11,8 @@ class ChildProcess;
 /// reach it through memory, and so are in no process list, file or history.
 class Beeline {
 public:
-    static Result<std::unique_ptr<Beeline>> connect(ClusterConnection connection, const Job& job);
+    static Result<std::unique_ptr<Beeline>> connect(const ClusterConnection& connection,
+                                                    const Job& job);
     /// The server cancels what the session is still running.
     ~Beeline();
 

@@ -136,7 +136,7 @@ Result<std::shared_ptr<S3Client>> S3Client::connect(S3Connection connection)
 /// Arrow cannot interrupt a request, so it runs on a thread that a cancel leaves behind. `call`
 /// owns all that it uses.
 template <typename Call>
-auto S3Client::request(const std::string& path, Visit& visit, Call call) const
+auto S3Client::request(const std::string& path, Visit& visit, const Call& call) const
 {
     using Answer = std::invoke_result_t<Call, fs::FileSystem&>;
     const auto mayGoOn = [&visit] {

@@ -26,7 +26,7 @@ public:
 
 private:
     template <typename Call>
-    auto request(const std::string& path, Visit& visit, Call call) const;
+    auto request(const std::string& path, Visit& visit, const Call& call) const;
     Status explain(const Status& failure, const std::string& path, Visit& visit) const;
 
     S3Connection m_connection;

@@ -195,10 +195,10 @@ private Q_SLOTS:
               "SELECT n FROM wide TABLESAMPLE(BUCKET 2 OUT OF 2) ORDER BY rand(7) LIMIT 5",
               "SELECT count(*) FROM wide WHERE rand(7) < 0.5",
               "SELECT k, count(*) FROM sorted4 WHERE rand(7) < 0.5 GROUP BY k",
-              "SELECT sum(a.n + b.n) FROM sorted4 a JOIN sorted8 b ON a.k = b.k WHERE rand(7) < "
-              "0.5",
-              "SELECT n FROM (SELECT n, rank() OVER (PARTITION BY k ORDER BY n) AS r FROM wide) s "
-              "WHERE r <= 9 AND rand(7) < 0.5"})
+              ("SELECT sum(a.n + b.n) FROM sorted4 a JOIN sorted8 b ON a.k = b.k "
+               "WHERE rand(7) < 0.5"),
+              ("SELECT n FROM (SELECT n, rank() OVER (PARTITION BY k ORDER BY n) AS r FROM wide) s "
+               "WHERE r <= 9 AND rand(7) < 0.5")})
             QTest::newRow(query) << query;
     }
 
