@@ -134,6 +134,12 @@ Result<std::string> registrationScript(const TableSnapshot& table, const Registr
     if (!definition.partitionColumns.empty()) {
         if (const auto elsewhere = partitionsElsewhere(table, name); !elsewhere.partitions.empty())
             add(elsewhere);
+        // Or Hive would refuse a folder whose name has an escape, though it writes such itself.
+        if (engine == Engine::Hive &&
+            std::ranges::any_of(table.partitions, [](const Partition& each) {
+                return each.path.find('%') != std::string::npos;
+            }))
+            add(sql::Set{"hive.msck.path.validation", "ignore"});
         add(sql::RepairTable{{name}});
     }
     return script;
