@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <malloc.h>
 #include <thread>
 
 namespace bucketscope {
@@ -26,6 +27,9 @@ auto guarded(const Work& work) -> decltype(work())
 template <typename Work>
 std::jthread startWorker(Work work)
 {
+    // glibc reserves 64 MB for each thread, even for the many that only wait for a disk or a
+    // server.
+    [[maybe_unused]] static const int once = ::mallopt(M_ARENA_MAX, coreCount() + 1);
     return std::jthread([work, visit = Visit::current()] {
         const Visit::Scope scope(visit);
         work();
