@@ -1,6 +1,7 @@
 #include "core/base/Storage.h"
 
 #include "core/base/Batch.h"
+#include "core/base/Parallel.h"
 
 #include <arrow/buffer.h>
 #include <arrow/filesystem/localfs.h>
@@ -112,6 +113,27 @@ Result<std::shared_ptr<int>> openDescriptor(std::string_view action, const std::
     });
 }
 
+/// Each delete waits for the disk, so thousands go sooner when many wait at once.
+void removeFilesAtOnce(const std::string& folder)
+{
+    namespace fs = std::filesystem;
+    constexpr size_t filesPerThread = 256;
+    std::error_code error;
+    if (!fs::is_directory(fs::symlink_status(folder, error)))
+        return;
+    std::vector<std::string> files;
+    for (fs::recursive_directory_iterator next(folder, error), end; !error && next != end;
+         next.increment(error)) {
+        if (!fs::is_directory(next->symlink_status(error)))
+            files.push_back(next->path());
+    }
+    const Job job{.threads = static_cast<int>(std::min<size_t>(files.size() / filesPerThread, 16))};
+    std::ignore = parallelFor(files.size(), job, [&](size_t i) {
+        ::unlink(files[i].c_str());
+        return Status::OK();
+    });
+}
+
 } // namespace
 
 Storage::Storage() : m_files(std::make_shared<arrow::fs::LocalFileSystem>())
@@ -182,7 +204,8 @@ Status Storage::makeFolder(const std::string& path)
 
 Status Storage::remove(const std::string& path)
 {
-    // Unlike Arrow's calls, this one never follows a link.
+    // Unlike Arrow's calls, these never follow a link.
+    removeFilesAtOnce(path);
     std::error_code error;
     std::filesystem::remove_all(path, error);
     return error ? systemFailure("delete", path, error.value()) : Status::OK();

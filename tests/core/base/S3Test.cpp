@@ -83,6 +83,15 @@ private Q_SLOTS:
                  "s3://lake/ours/text/000001_0");
     }
 
+    void aBucketMayItselfBeATable()
+    {
+        m_server->upload(m_local.path("text"), "");
+        const auto definition = must(openFolder(m_storage, "s3://lake", {})).snapshot->definition;
+        QCOMPARE(definition->bucketCount, 8);
+        VERIFY_CONTAINS(errorOf(m_storage->stat(childPath(parentPath("s3://lake"), "other"))),
+                        "names its bucket");
+    }
+
     void readsWhatOtherEnginesWrote()
     {
         int compared = 0;
@@ -224,15 +233,6 @@ private Q_SLOTS:
         const QString refused = ask("s3://lake/ours", "SELECT 1");
         QVERIFY2(refused.contains("refused access") && !refused.contains("hush"),
                  qPrintable(refused));
-    }
-
-    void aBucketMayItselfBeATable()
-    {
-        m_server->upload(m_local.path("text"), "");
-        const auto definition = must(openFolder(m_storage, "s3://lake", {})).snapshot->definition;
-        QCOMPARE(definition->bucketCount, 8);
-        VERIFY_CONTAINS(errorOf(m_storage->stat(childPath(parentPath("s3://lake"), "other"))),
-                        "names its bucket");
     }
 
     void aStalledServerIsNamedAndCanBeCancelled()
