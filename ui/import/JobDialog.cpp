@@ -56,6 +56,8 @@ void JobDialog::showFailure(const Status& status)
         m_message->say("Cancelled. The warehouse is as it was.", Label::Tone::Plain);
     else
         m_message->say(qs(status.message()), Label::Tone::Error);
+    // Or a message of several lines would squeeze the fields.
+    resize(width(), std::max(height(), heightForWidth(width())));
 }
 
 void JobDialog::succeed(const QString& summary)

@@ -8,6 +8,7 @@
 #include <arrow/buffer.h>
 #include <arrow/filesystem/s3fs.h>
 
+#include <algorithm>
 #include <aws/core/auth/AWSCredentialsProviderChain.h>
 #include <aws/core/auth/SSOCredentialsProvider.h>
 #include <aws/core/config/ConfigAndCredentialsCacheManager.h>
@@ -160,24 +161,27 @@ auto S3Client::request(const std::string& path, Visit& visit, const Call& call) 
 Status S3Client::explain(const Status& failure, const std::string& path, Visit& visit) const
 {
     std::string reason = failure.message();
-    for (const std::string& secret :
-         {m_connection.secretKey, m_connection.sessionToken, m_connection.accessKey})
-        reason = blanked(std::move(reason), secret);
     const bool isNetwork = mentions(reason, "NETWORK_CONNECTION") || mentions(reason, "curlCode");
+    const bool isSilence = isTimeout(reason);
     const bool isRefusal = mentions(reason, "ACCESS_DENIED") || mentions(reason, "SIGNATURE") ||
                            mentions(reason, "ACCESS_KEY");
     // Arrow starts with the names of the call and of the error's code.
     if (constexpr std::string_view start = " operation: "; mentions(reason, start))
         reason.erase(0, reason.find(start) + start.size());
+    if (reason.starts_with("curlCode")) {
+        reason.erase(0, reason.find(' ', reason.find(',')) + 1);
+        reason.resize(std::min(reason.find("; Details"), reason.size()));
+    }
+    for (const std::string& secret :
+         {m_connection.secretKey, m_connection.sessionToken, m_connection.accessKey})
+        reason = blanked(std::move(reason), secret);
     const std::string server = m_connection.endpoint.empty() ? "Amazon S3" : m_connection.endpoint;
-    if (isTimeout(reason)) {
+    if (isSilence) {
         return visit.abandon(Status::IOError(
             fmt::format("{} has stopped answering: it was silent for {}, twice, about {}.", server,
                         counted(m_connection.patienceSeconds, "second"), path)));
     }
     if (isNetwork) {
-        if (reason.starts_with("curlCode"))
-            reason.erase(0, reason.find(' ', reason.find(',')) + 1);
         return visit.abandon(Status::IOError(fmt::format(
             "Cannot reach {} for {}. Check the endpoint, and that the server is up. ({})", server,
             path, reason)));

@@ -262,6 +262,10 @@ private Q_SLOTS:
         m_server->kill();
         VERIFY_CONTAINS(errorOf(checkTable(m_storage, table, job)),
                         "Cannot reach http://127.0.0.1");
+        // Blanking such a key must not hide what kind of failure it is.
+        reconnect(
+            [](S3Connection& connection) { connection.accessKey = connection.secretKey = "C"; });
+        VERIFY_CONTAINS(ask("s3://lake/ours", "SELECT 1"), "Cannot reach");
     }
 };
 
