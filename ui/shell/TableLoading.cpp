@@ -9,9 +9,11 @@ namespace bucketscope::ui {
 
 namespace {
 
+constexpr int64_t fewBytes = 16 << 20;
+
 bool isQuickToCount(const TableSnapshot& table)
 {
-    return table.bytes() <= 16 << 20 && table.files.size() <= 500;
+    return table.bytes() <= fewBytes && table.files.size() <= 500;
 }
 
 bool isQuickToCheck(const TableSnapshot& table)
@@ -50,7 +52,7 @@ Result<SnapshotPtr> glanceAt(const Warehouse& warehouse, const TableName& name, 
 bool isCountedUnasked(const TableSnapshot& table)
 {
     return !isS3Path(table.folder) || isColumnar(table.definition->format) ||
-           table.bytes() <= 16 << 20;
+           table.bytes() <= fewBytes;
 }
 
 Result<SnapshotPtr> countTable(const Warehouse& warehouse, const TableName& name, const Job& job)

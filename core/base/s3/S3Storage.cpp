@@ -125,7 +125,7 @@ Result<std::vector<Entry>> S3Storage::list(const std::string& folder)
 
 Status S3Storage::listAhead(const std::string& folder)
 {
-    if (!Visit::current())
+    if (!Visit::current() || !Visit::current()->beginWalk(folder))
         return Status::OK();
     ARROW_ASSIGN_OR_RAISE(const auto bucket, bucketOf(folder));
     ARROW_ASSIGN_OR_RAISE(auto entries, bucket->client->list(folder, true, *visit()));

@@ -67,6 +67,12 @@ void Visit::remember(const std::string& folder, std::vector<Entry> entries)
     m_listings[folder] = std::move(entries);
 }
 
+bool Visit::beginWalk(const std::string& folder)
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_walked.insert(folder).second;
+}
+
 Status Visit::approveOnce(const std::function<Status()>& ask)
 {
     std::call_once(m_asked, [&] { std::ignore = abandon(ask()); });

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 namespace bucketscope {
 
@@ -41,6 +42,8 @@ public:
     /// None if the folder above has not been listed.
     std::optional<Entry> entry(const std::string& path) const;
     void remember(const std::string& folder, std::vector<Entry> entries);
+    /// True only the first time for a folder: whether all that is below it is still to be listed.
+    bool beginWalk(const std::string& folder);
 
     /// Counts `bytes` as fetched, and returns the total.
     int64_t addFetched(int64_t bytes) { return m_fetched += bytes; }
@@ -52,9 +55,10 @@ private:
     std::atomic<int64_t> m_fetched = 0;
     std::once_flag m_asked;
     std::atomic<bool> m_hasFailed = false;
-    mutable std::mutex m_mutex; ///< Guards the two below.
+    mutable std::mutex m_mutex; ///< Guards the three below.
     Status m_failure;
     std::map<std::string, std::vector<Entry>> m_listings;
+    std::set<std::string> m_walked;
 };
 
 } // namespace bucketscope
