@@ -4,7 +4,6 @@
 #include <QAbstractButton>
 #include <QAbstractSpinBox>
 #include <QAccessible>
-#include <QAction>
 #include <QApplication>
 #include <QComboBox>
 #include <QDialog>
@@ -83,10 +82,7 @@ private Q_SLOTS:
         const QStringList dialogs = {"Open S3…", "New table…", "New database…", "Trash…",
                                      "Register on cluster…"};
         for (const QString& caption : dialogs) {
-            const auto actions = driver.window().findChildren<QAction*>();
-            (*std::ranges::find(actions, caption, [](QAction* a) {
-                return a->text().remove('&');
-            }))->trigger();
+            driver.useMenu(caption);
             visitDialog();
         }
         unnamed.removeDuplicates();

@@ -146,6 +146,22 @@ void Driver::pick(const QString& name, const QString& item)
     settle();
 }
 
+QAction* Driver::action(const QString& start)
+{
+    for (QAction* each : m_window->findChildren<QAction*>()) {
+        if (each->text().remove('&').startsWith(start))
+            return each;
+    }
+    require(false, "There is no action " + start);
+    return nullptr;
+}
+
+void Driver::useMenu(const QString& start)
+{
+    action(start)->trigger();
+    settle();
+}
+
 void Driver::answerFileDialog(const QString& path)
 {
     auto* name = find<QLineEdit>("fileNameEdit");

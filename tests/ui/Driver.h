@@ -42,6 +42,9 @@ public:
     void choose(const QString& name, const QString& item);
     /// From the menu of a button.
     void pick(const QString& name, const QString& item);
+    /// The window's action whose caption, without any `&`, starts so.
+    QAction* action(const QString& start);
+    void useMenu(const QString& start);
     void answerFileDialog(const QString& path);
     /// Opens the tree's items on the way, and clicks the last.
     void clickInTree(const QStringList& path);

@@ -2,7 +2,6 @@
 #include "tests/support/S3Server.h"
 #include "tests/ui/Driver.h"
 
-#include <QAction>
 #include <QApplication>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -15,15 +14,6 @@ using namespace bucketscope::testing;
 using ui::MainWindow;
 
 namespace {
-
-void useMenu(Driver& driver, const QString& caption)
-{
-    for (QAction* action : driver.window().findChildren<QAction*>()) {
-        if (action->text().remove('&') == caption)
-            action->trigger();
-    }
-    driver.settle();
-}
 
 QString savedSettings()
 {
@@ -73,7 +63,7 @@ private Q_SLOTS:
         const QStringList sample = driver.rows("Result rows");
         server.upload(driver.workspace().selectedTable()->folder, "sales");
 
-        useMenu(driver, "Open S3…");
+        driver.useMenu("Open S3…");
         driver.type("Folder", "s3://lake/sales");
         driver.type("Secret key", "hush");
         driver.click("Open");
@@ -154,7 +144,7 @@ private Q_SLOTS:
     {
         Driver driver(shopScript());
         driver.clickInTree({"default", "sales"});
-        useMenu(driver, "Register on cluster…");
+        driver.useMenu("Register on cluster…");
         driver.type("Folder there", "hdfs:///sales");
         VERIFY_CONTAINS(driver.find<QPlainTextEdit>()->toPlainText(), "LOCATION 'hdfs:///sales'");
         QVERIFY(!driver.find<QPushButton>("Register")->isEnabled());
@@ -179,7 +169,7 @@ private Q_SLOTS:
             QSKIP("This is part of ./run interop spark");
         Driver driver(shopScript());
         driver.clickInTree({"default", "sales"});
-        useMenu(driver, "Register on cluster…");
+        driver.useMenu("Register on cluster…");
         connectTo(driver, url, "beeline", "");
         driver.click("Register");
         driver.showTab(MainWindow::Sample);

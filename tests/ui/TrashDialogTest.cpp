@@ -8,26 +8,6 @@
 using namespace bucketscope;
 using namespace bucketscope::testing;
 
-namespace {
-
-QAction* actionOf(Driver& driver, const QString& start)
-{
-    for (QAction* action : driver.window().findChildren<QAction*>()) {
-        if (action->text().startsWith(start))
-            return action;
-    }
-    must(fail("There is no action {}", start.toStdString()));
-    return nullptr;
-}
-
-void choose(Driver& driver, const QString& start)
-{
-    actionOf(driver, start)->trigger();
-    driver.settle();
-}
-
-} // namespace
-
 class TrashDialogTest : public QObject {
     Q_OBJECT
 
@@ -36,7 +16,7 @@ private Q_SLOTS:
     {
         Driver driver(shopScript());
         const QStringList before = driver.tree();
-        QVERIFY(!actionOf(driver, "&Undo")->isEnabled());
+        QVERIFY(!driver.action("Undo")->isEnabled());
         driver.showTab(ui::MainWindow::Sql);
         driver.find<ui::SqlEditor>()->setPlainText(
             "INSERT OVERWRITE TABLE customers VALUES (1, 'x')");
@@ -48,9 +28,9 @@ private Q_SLOTS:
 
         driver.click("Undo dropping default.sales");
         QCOMPARE(driver.workspace().selectedName().table, "sales");
-        choose(driver, "&Undo overwriting default.customers");
+        driver.useMenu("Undo overwriting default.customers");
         QCOMPARE(driver.tree(), before);
-        QVERIFY(!actionOf(driver, "&Undo")->isEnabled());
+        QVERIFY(!driver.action("Undo")->isEnabled());
     }
 
     void undoesADeltaOverwriteBeforeAnOlderDrop()
@@ -65,13 +45,13 @@ private Q_SLOTS:
         driver.click("Undo version 1 of default.d");
         QCOMPARE(driver.workspace().stateOf({"default", "d"}).snapshot->rows(),
                  driver.workspace().stateOf({"default", "sales"}).snapshot->rows());
-        QVERIFY(actionOf(driver, "&Undo dropping default.customers")->isEnabled());
+        QVERIFY(driver.action("Undo dropping default.customers")->isEnabled());
     }
 
     void restoresAnyEntryAndEmpties()
     {
         Driver driver(shopScript() + "DROP TABLE sales; TRUNCATE TABLE customers");
-        choose(driver, "&Trash");
+        driver.useMenu("Trash");
         const QStringList rows = driver.rows("Changes in the trash");
         QCOMPARE(rows.size(), 2);
         QVERIFY(rows[0].startsWith("emptying default.customers|"));
@@ -81,7 +61,7 @@ private Q_SLOTS:
         driver.click("Restore");
         QCOMPARE(driver.workspace().selectedTable()->rows(), 2000);
 
-        choose(driver, "&Trash");
+        driver.useMenu("Trash");
         driver.click("Empty the trash…");
         driver.click("Empty the trash");
         QCOMPARE(driver.rows("Changes in the trash"), QStringList());
